@@ -1,0 +1,53 @@
+import type { Decimal } from '../decimal.js';
+
+export type OrderSide = 'buy' | 'sell';
+
+export interface OrderRef {
+  /** At most 32 letters and digits, which every venue accepts. */
+  clientId: string;
+  symbol: string;
+  /** Venues keep stops apart from other orders. Tribunal itself sends no `limit` order. */
+  kind: 'market' | 'stop' | 'limit';
+}
+
+export interface OrderRequest extends OrderRef {
+  side: OrderSide;
+  quantity: Decimal;
+  /** The trigger of a stop, which then fills at the market. */
+  stopPrice: Decimal | null;
+  /** True for every exit and stop. */
+  reduceOnly: boolean;
+}
+
+export interface OrderState {
+  /** `done` is final: filled, cancelled or expired, with every fill and fee counted. */
+  status: 'open' | 'done';
+  /** The venue's id of the order that the fills belong to. */
+  venueId: string;
+  /** Before any fee. */
+  filled: Decimal;
+  /** The sum of price × quantity over the fills. */
+  cost: Decimal;
+  /** Fees paid in the quote currency, or in a third coin and valued in it. */
+  feeQuote: Decimal;
+  /** Fees taken out of the base coin received. */
+  feeBase: Decimal;
+  /** The last fill or change. */
+  time: number;
+}
+
+/** Only a listed, definite refusal is `rejected`. Whatever else goes wrong is `unresolved`: the order may exist. */
+export type SendResult =
+  | { outcome: 'accepted' }
+  | { outcome: 'rejected'; cause: 'access' | 'funds' | 'size' | 'would_trigger' | 'expired' | 'other'; message: string }
+  | { outcome: 'unresolved'; message: string };
+
+export interface OutsideFill {
+  /** Matches `OrderState.venueId` when the fill is Tribunal's own. */
+  venueId: string;
+  time: number;
+  side: OrderSide;
+  quantity: Decimal;
+  price: Decimal;
+  feeQuote: Decimal;
+}

@@ -1,0 +1,12 @@
+/** Inside Tribunal a time is UTC milliseconds. It becomes ISO 8601 only on the way out. */
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+export function isoTime(time: number): string {
+  return new Date(time).toISOString();
+}
+
+export function isoDate(time: number): string {
+  return isoTime(time).slice(0, 10);
+}
