@@ -12,7 +12,9 @@ export const regimeSettingsSchema = z
   })
   .refine((regime) => regime.rangingAdx <= regime.trendingAdx, 'rangingAdx must not be above trendingAdx');
 
-function tier(sizePct: number, stopPct: number): z.ZodType<{ sizePct: number; stopPct: number }> {
+type Tier = { sizePct: number; stopPct: number };
+
+function tier(sizePct: number, stopPct: number): z.ZodPrefault<z.ZodType<Tier, Partial<Tier>>> {
   return z.strictObject({ sizePct: percent.default(sizePct), stopPct: percent.max(50).default(stopPct) }).prefault({});
 }
 

@@ -1,0 +1,136 @@
+import { InputError } from '../../domain/errors.js';
+import { type Candle, candleEnd, type Timeframe, timeframeMs } from '../../domain/market/candle.js';
+import { countWhile } from '../../domain/market/count-while.js';
+import type { MarketHistory, Observation } from '../../domain/market/history.js';
+import { IndicatorFold } from '../../domain/market/indicators.js';
+import type { Instrument, Quote } from '../../domain/market/instrument.js';
+import { resample } from '../../domain/market/resample.js';
+import type { Reading } from '../../domain/market/snapshot.js';
+import type { Clock } from '../../ports/clock.js';
+import type { MarketData } from '../../ports/market-data.js';
+
+const EIGHT_DECIMALS = '0.00000001';
+
+/** Candles in time order, searched by their close. */
+class Tape {
+  readonly #closes: Float64Array;
+
+  constructor(
+    readonly candles: Candle[],
+    readonly timeframe: Timeframe,
+  ) {
+    const ms = timeframe.endsWith('M') ? 0 : timeframeMs(timeframe);
+    this.#closes = new Float64Array(candles.length);
+    candles.forEach(({ time }, index) => {
+      this.#closes[index] = ms ? time + ms : candleEnd(time, timeframe);
+    });
+  }
+
+  closedBy(time: number): number {
+    return countWhile(this.#closes, (close) => close <= time);
+  }
+
+  between(from: number, to: number): Candle[] {
+    return this.candles.slice(this.closedBy(from), this.closedBy(to));
+  }
+}
+
+interface Book {
+  fine: Tape;
+  decision: Tape;
+  funding: Observation[];
+  instrument: Instrument;
+  fold: IndicatorFold;
+  reading?: Reading;
+  /** Set while the backtester shows the steps a price from inside a candle. */
+  shown?: number | undefined;
+}
+
+function instrumentOf(candles: readonly Candle[]): Instrument {
+  // Eight decimals are too few for the price of a coin worth a few satoshis.
+  const priceStep = (candles[0]?.close ?? 1) < 0.001 ? '0.0000000000000001' : EIGHT_DECIMALS;
+  return { quantityStep: EIGHT_DECIMALS, priceStep, minQuantity: EIGHT_DECIMALS, maxQuantity: null, minNotional: '0' };
+}
+
+/** Recorded markets, seen from the clock's time. */
+export class ReplayMarket implements MarketData {
+  readonly timeframe: Timeframe;
+  readonly #books = new Map<string, Book>();
+
+  constructor(
+    histories: ReadonlyMap<string, MarketHistory>,
+    wanted: Timeframe,
+    private readonly clock: Clock,
+  ) {
+    this.timeframe = [...histories.values()].reduce(
+      (coarsest, { timeframe }) => (timeframeMs(timeframe) > timeframeMs(coarsest) ? timeframe : coarsest),
+      wanted,
+    );
+    for (const [symbol, { candles, timeframe, series }] of histories) {
+      const fine = new Tape(candles, timeframe);
+      const decision =
+        timeframe === this.timeframe ? fine : new Tape(resample(candles, timeframe, this.timeframe), this.timeframe);
+      this.#books.set(symbol, {
+        fine,
+        decision,
+        funding: series.funding ?? [],
+        instrument: instrumentOf(candles),
+        fold: new IndicatorFold(decision.candles, this.timeframe),
+      });
+    }
+  }
+
+  #book(symbol: string): Book {
+    const book = this.#books.get(symbol);
+    if (!book) throw new InputError(`This replay has no market for ${symbol}.`);
+    return book;
+  }
+
+  /** Every decision candle, later ones too. For whoever drives the clock, never for a step. */
+  allCandles(symbol: string): readonly Candle[] {
+    return this.#book(symbol).decision.candles;
+  }
+
+  /** Makes `quote` give this price, until it is called again without one. */
+  showPrice(symbol: string, price?: number): void {
+    this.#book(symbol).shown = price;
+  }
+
+  async reading(symbol: string): Promise<Reading> {
+    const book = this.#book(symbol);
+    const count = book.decision.closedBy(this.clock.now());
+    if (count < book.fold.count) book.fold = new IndicatorFold(book.decision.candles, this.timeframe);
+    if (!book.reading || count !== book.fold.count || count === 0) book.reading = book.fold.readAt(count);
+    return book.reading;
+  }
+
+  async candles(symbol: string, from: number, to: number): Promise<Candle[]> {
+    return this.#book(symbol).decision.between(from, Math.min(to, this.clock.now()));
+  }
+
+  async path(symbol: string, from: number, to: number): Promise<{ timeframe: Timeframe; candles: Candle[] }> {
+    const { fine } = this.#book(symbol);
+    return { timeframe: fine.timeframe, candles: fine.between(from, Math.min(to, this.clock.now())) };
+  }
+
+  /** The open of the candle that is running, so orders fill at the next open. Where none runs, the last close. */
+  async quote(symbol: string): Promise<Quote> {
+    const { fine, shown } = this.#book(symbol);
+    const time = this.clock.now();
+    const closed = fine.closedBy(time);
+    const next = fine.candles[closed];
+    const price = shown ?? (next && next.time <= time ? next.open : fine.candles[closed - 1]?.close);
+    if (price === undefined) throw new InputError(`The candles of ${symbol} start after the decision time.`);
+    return { bid: price, ask: price, time };
+  }
+
+  async instrument(symbol: string): Promise<Instrument> {
+    return this.#book(symbol).instrument;
+  }
+
+  async fundingRates(symbol: string, from: number, to: number): Promise<Observation[]> {
+    const { funding } = this.#book(symbol);
+    const settledBy = (time: number): number => countWhile(funding, ({ knownAt }) => knownAt <= time);
+    return funding.slice(settledBy(from), settledBy(Math.min(to, this.clock.now())));
+  }
+}

@@ -1,0 +1,51 @@
+import { closest } from 'fastest-levenshtein';
+import * as z from 'zod';
+import { InputError } from '../domain/errors.js';
+import { type Settings, settingsSchema } from '../domain/settings/settings.js';
+
+type Node = z.core.JSONSchema.JSONSchema;
+
+function branches(node: Node): Node[] {
+  return [node, ...(node.anyOf ?? node.oneOf ?? []).flatMap(branches)];
+}
+
+function knownKeys(path: readonly PropertyKey[]): string[] {
+  let nodes = branches(z.toJSONSchema(settingsSchema, { io: 'input', unrepresentable: 'any' }));
+  for (const key of path) {
+    nodes = nodes
+      .map((node) => node.properties?.[String(key)] ?? node.items ?? node.additionalProperties)
+      .flatMap((child) => (typeof child === 'object' && !Array.isArray(child) ? branches(child) : []));
+  }
+  return nodes.flatMap(({ properties = {}, propertyNames }) => [
+    ...Object.keys(properties),
+    ...(typeof propertyNames === 'object' ? (propertyNames.enum ?? []).map(String) : []),
+  ]);
+}
+
+function unknownKey(path: readonly PropertyKey[], key: string): string {
+  const name = (last: string): string => `"${[...path, last].join('.')}"`;
+  if (/(key|secret|token|password)$/i.test(key)) {
+    return `unknown key ${name(key)}. Secrets belong in the environment or in .env, never in this file.`;
+  }
+  const known = knownKeys(path);
+  return `unknown key ${name(key)}.${known.length > 0 ? ` Did you mean ${name(closest(key, known))}?` : ''}`;
+}
+
+function explain(issue: z.core.$ZodIssue): string[] {
+  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownKey(issue.path, key));
+  if (issue.code === 'invalid_key') return [unknownKey(issue.path.slice(0, -1), String(issue.path.at(-1)))];
+  return [`${issue.path.join('.') || 'the settings'}: ${issue.message}`];
+}
+
+/** A section left empty in YAML, such as `llm:` with its lines commented out, reads as null and means the defaults. */
+function withoutEmpty(input: unknown): unknown {
+  return JSON.parse(JSON.stringify(input), (key, value) => (value === null && key !== '' ? undefined : value));
+}
+
+/** `source` names where the settings came from, for the message. */
+export function parseSettings(input: unknown, source = 'settings'): Settings {
+  const result = settingsSchema.safeParse(withoutEmpty(input));
+  if (result.success) return result.data;
+  const problems = result.error.issues.flatMap(explain).slice(0, 10);
+  throw new InputError(problems.map((problem) => `${source}: ${problem}`).join('\n'));
+}

@@ -1,0 +1,109 @@
+import { entryBlock } from '../account/protections.js';
+import { dec, roundToStep, toDecimal } from '../decimal.js';
+import { round } from '../market/window-facts.js';
+import { type Action, type Denial, type EntryIntent, hold, signOf } from './action.js';
+import { kelly } from './kelly.js';
+import { rewardRisk, roundTripCost } from './reward-risk.js';
+import { type Conditions, type Limit, sizeEntry } from './sizing.js';
+import { propose, stopPrice, stopShare } from './stops.js';
+
+/** A stop further off than this share of the margin would come after liquidation, or at a price near zero. */
+const MOST_MARGIN_AT_RISK = 0.8;
+
+const LIMIT_NAMES: Record<Limit, string> = {
+  table: 'the sizing table',
+  risk_budget: 'the risk budget',
+  kelly: 'Kelly',
+  exposure: 'the exposure cap',
+  balance: 'the free balance',
+  exchange_maximum: "the exchange's largest order",
+};
+
+export function lowConfidence(confidence: number, minimum: number): Denial | null {
+  if (confidence >= minimum) return null;
+  return {
+    code: 'low_confidence',
+    message: `Confidence ${confidence} is below ${minimum}.`,
+    numbers: { confidence, minimum },
+  };
+}
+
+/** Every gate and limit between a verdict and an entry. It runs at the gate, and again on a fresh quote. */
+export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
+  const { symbol, price, account, instrument, settings, now } = conditions;
+  const { risk, exchange } = settings;
+  const { side, target, confidence } = intent;
+  const proposal = propose(intent, price, risk);
+  const deny = (code: string, message: string, numbers: Denial['numbers'] = {}): Action =>
+    hold({ code, message, numbers }, proposal);
+
+  if (account.positions[symbol]) return deny('position_open', `${symbol} already has a position.`);
+  const doubt = lowConfidence(confidence, risk.minConfidence);
+  if (doubt) return hold(doubt, proposal);
+  if (intent.regime === 'UNCLEAR') return deny('unclear_regime', 'No entry is made while the regime is unclear.');
+  if (target === null || !(target > 0)) return deny('no_target', 'The judge named no target.');
+  const reward = (signOf(side) * (target - price)) / price;
+  if (!(reward > 0)) {
+    return deny('bad_target', `A ${side} at ${price} cannot have a target of ${target}.`, { price, target });
+  }
+
+  const stop = stopShare(intent, price, risk);
+  const stopPct = round(100 * stop, 100);
+  if (stop * (exchange.market === 'spot' ? 1 : exchange.leverage) > MOST_MARGIN_AT_RISK) {
+    return deny('stop_too_wide', `A stop ${stopPct}% away would protect nothing.`, { stop_pct: stopPct });
+  }
+  const ratio = rewardRisk(reward, stop, settings);
+  const numbers: Denial['numbers'] = { stop_pct: stopPct, reward_risk: round(ratio, 1000) };
+  if (ratio < risk.minRewardRisk) {
+    const message = `Reward/risk after costs is ${numbers.reward_risk}, below ${risk.minRewardRisk}.`;
+    return deny('reward_risk', message, { ...numbers, minimum: risk.minRewardRisk });
+  }
+  const block = entryBlock(account, symbol, now);
+  if (block) return hold(block, proposal);
+
+  const edge = kelly(account.kelly, confidence, ratio);
+  if (risk.profile === 'adaptive') {
+    numbers.win_rate = round(edge.winRate, 1000);
+    numbers.payoff = round(edge.payoff, 1000);
+    // A share that is zero but for rounding is no edge either.
+    if (!(edge.share > 1e-9)) {
+      const message = `Kelly sees no edge in a win rate of ${numbers.win_rate} at a payoff of ${numbers.payoff}.`;
+      return deny('no_edge', message, numbers);
+    }
+  }
+
+  const { equity, limits, boundBy, notional } = sizeEntry(intent, stop, edge.share, conditions);
+  numbers.equity = round(equity, 100);
+  for (const [name, allowed] of Object.entries(limits)) numbers[`limit_${name}`] = round(allowed, 100);
+  if (notional === 0 && boundBy === 'exposure') return deny('exposure_cap', 'The exposure cap is reached.', numbers);
+
+  const quantity = roundToStep(dec(notional / price), instrument.quantityStep, 'down');
+  const value = quantity.toNumber() * price;
+  const stopAt = stopPrice(side, proposal.stop, instrument.priceStep);
+  numbers.notional = round(value, 100);
+  // The stop is an order too: it must meet the minimums at its own price, after a fee taken in the base coin.
+  const kept = exchange.market === 'spot' ? quantity.times(1 - exchange.feeBps / 10_000) : quantity;
+  const sellable = roundToStep(kept, instrument.quantityStep, 'down');
+  const tooSmall = sellable.times(Math.min(price, Number(stopAt))).lt(instrument.minNotional);
+  if (sellable.eq(0) || sellable.lt(instrument.minQuantity) || tooSmall) {
+    const minimum = Math.max(Number(instrument.minNotional), Number(instrument.minQuantity) * price);
+    const message = `${LIMIT_NAMES[boundBy]} allows ${round(notional, 100)}, too little for the exchange's minimum of ${round(minimum, 100)} on the entry and its stop.`;
+    return deny('below_minimum', message.charAt(0).toUpperCase() + message.slice(1), { ...numbers, minimum });
+  }
+  if (signOf(side) * (price - Number(stopAt)) <= 0) {
+    return deny('stop_too_close', "The exchange's price step leaves no room for a stop.", numbers);
+  }
+
+  numbers.at_risk = round(value * (stop + roundTripCost(exchange)), 100);
+  return {
+    kind: 'enter',
+    side,
+    quantity: quantity.toFixed(),
+    price: toDecimal(price),
+    stop: stopAt,
+    code: boundBy,
+    message: `The size is bound by ${LIMIT_NAMES[boundBy]}.`,
+    numbers,
+    proposal,
+  };
+}
