@@ -1,0 +1,86 @@
+import type { Briefing } from '../../domain/debate/briefing.js';
+import type { Analysis, Report } from '../../domain/debate/replies.js';
+import type { Analyst, Signal } from '../../domain/debate/roles.js';
+import type { Settings } from '../../domain/settings/settings.js';
+import { FUNDAMENTAL } from './readings/fundamental.js';
+import { ONCHAIN } from './readings/onchain.js';
+import { RISK } from './readings/risk.js';
+import { SENTIMENT } from './readings/sentiment.js';
+import { rsiSignal, TECHNICAL } from './readings/technical.js';
+import { leanOf, type Rule, SPEAKER, sentenceOf } from './rule.js';
+import { trendOf } from './trend.js';
+
+const RULES: Record<Analyst, readonly Rule[]> = {
+  technical: TECHNICAL,
+  onchain: ONCHAIN,
+  sentiment: SENTIMENT,
+  fundamental: FUNDAMENTAL,
+  risk: RISK,
+};
+
+const NO_DATA = {
+  en: {
+    technical: 'No price indicators.',
+    onchain: 'No exchange flows, stablecoin supply or open interest.',
+    sentiment: 'No news, Fear & Greed or funding.',
+    fundamental: 'No MVRV, network activity, hash rate or dominance.',
+    risk: 'No volatility or account figures.',
+  },
+  zh: {
+    technical: '没有价格指标。',
+    onchain: '没有交易所资金流、稳定币供应或未平仓合约数据。',
+    sentiment: '没有新闻、恐惧贪婪指数或资金费率数据。',
+    fundamental: '没有 MVRV、网络活跃度、算力或市值占比数据。',
+    risk: '没有波动率或账户数据。',
+  },
+};
+
+/** A weighted mean lean nearer to zero than this is a HOLD. */
+const CALL_FROM = 0.25;
+const RISK_STOP_PCT = 3;
+
+/** The call that a score from -1 to 1 amounts to. No rule is ever sure, so confidence ends at 85. */
+export function callOf(score: number): { recommendation: Signal; confidence: number } {
+  const size = Math.abs(score);
+  if (size < CALL_FROM) return { recommendation: 'HOLD', confidence: Math.round(60 - 40 * size) };
+  return { recommendation: score > 0 ? 'BUY' : 'SELL', confidence: Math.round(45 + 40 * size) };
+}
+
+/** Risk has no view of direction. With room for risk it backs the trend, and without room it backs less exposure. */
+function riskScore(room: number, { snapshot, position }: Briefing): number {
+  if (room >= 0) return room * trendOf(snapshot.facts);
+  return position ? room * (position.side === 'long' ? 1 : -1) : 0;
+}
+
+function stopLossLevel(settings: Settings, { snapshot: { facts }, position }: Briefing, score: number): number | null {
+  if (position) return position.stop;
+  if (facts.close === undefined || facts.atr === undefined) return null;
+  const distance = Math.max(settings.risk.stopAtr * facts.atr, (facts.close * RISK_STOP_PCT) / 100);
+  return facts.close + (score < 0 && settings.exchange.market === 'perpetual' ? distance : -distance);
+}
+
+export function analyse(settings: Settings, role: Analyst, briefing: Briefing): Analysis {
+  const { language } = settings;
+  const { facts, regime } = briefing.snapshot;
+  let reasoning = '';
+  let sum = 0;
+  let weight = 0;
+  for (const rule of RULES[role]) {
+    const lean = leanOf(rule, facts, regime);
+    if (lean === null) continue;
+    sum += rule.weight * lean;
+    weight += rule.weight;
+    const sentence = sentenceOf(rule, facts, lean, language);
+    reasoning = reasoning === '' || language === 'zh' ? reasoning + sentence : `${reasoning} ${sentence}`;
+  }
+  if (reasoning === '') return { absent: NO_DATA[language][role], failed: false };
+
+  // The floor keeps one minor reading from passing for a strong view.
+  const mean = sum / Math.max(weight, 2);
+  const score = role === 'risk' ? riskScore(mean, briefing) : mean;
+  const metadata: Report['metadata'] = { score: Math.round(100 * score) / 100 + 0 };
+  if (role === 'technical' && facts.rsi !== undefined) metadata.rsi_signal = rsiSignal(facts.rsi);
+  if (role === 'risk') metadata.stop_loss_level = stopLossLevel(settings, briefing, score);
+  const { recommendation, confidence } = callOf(score);
+  return { recommendation, confidence, reasoning, metadata, passages: [], speaker: SPEAKER };
+}
