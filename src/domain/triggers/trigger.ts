@@ -18,8 +18,11 @@ export const triggerSchema = z.strictObject({
   question: z.string().max(4000).optional(),
   /** Triggers with the same key are one delivery repeated: only the first debates. */
   key: z.string().min(1).max(200).optional(),
+  /** The run waits until then, so that many symbols do not all start at once. */
+  startAt: z.iso.datetime().optional(),
   /** With real money, a manual run only advises unless this is true. */
   execute: z.boolean().default(false),
 });
+export type TriggerKind = (typeof TRIGGER_KINDS)[number];
 export type Trigger = z.infer<typeof triggerSchema>;
 export type TriggerInput = z.input<typeof triggerSchema>;
