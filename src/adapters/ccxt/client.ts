@@ -1,0 +1,76 @@
+import type { Exchange as Client } from 'ccxt';
+import { closest } from 'fastest-levenshtein';
+import { InputError } from '../../domain/errors.js';
+import { keepReplies } from './failure.js';
+import { isTradingVenue, type Source, type TradingVenue } from './source.js';
+
+export interface Credentials {
+  apiKey: string;
+  secret: string;
+  password: string | undefined;
+}
+
+const TIMEOUT_MS = 10_000;
+const BINANCE_TAKER_BUY_COLUMN = 9;
+
+/**
+ * ccxt's default limiter pauses before every request, however long ago the last one was. A short rolling window keeps
+ * the same average rate and lets a stop follow its entry at once. Each window holds the dearest request that is made.
+ */
+const VENUES: Record<TradingVenue, { perpetuals: string; rateWindowMs: number }> = {
+  binance: { perpetuals: 'linear', rateWindowMs: 10_000 },
+  okx: { perpetuals: 'swap', rateWindowMs: 1000 },
+  bybit: { perpetuals: 'linear', rateWindowMs: 1000 },
+};
+
+/** A ccxt client that has contacted nobody yet. ccxt is large, so it is loaded here, on first use. */
+export async function createClient(source: Source, credentials?: Credentials): Promise<Client> {
+  const { default: ccxt } = await import('ccxt');
+  const ids: string[] = Object.values(ccxt.exchanges);
+  if (!ids.includes(source.id)) {
+    throw new InputError(
+      `Unknown exchange "${source.id}". Did you mean "${closest(source.id, ids)}"? Set exchange.id.`,
+    );
+  }
+  const Venue = (ccxt as unknown as Record<string, typeof Client>)[source.id] as typeof Client;
+  const client = new Venue({ ...credentials, timeout: TIMEOUT_MS, ...configOf(source) });
+  client.fetchImplementation = (url: string, request: RequestInit) => send(url, request, source.baseUrl);
+  keepReplies(client);
+  if (source.id === 'binance') keepTakerVolume(client);
+  if (source.mode === 'demo') {
+    if (source.id === 'okx') client.setSandboxMode(true);
+    else client.enableDemoTrading(true);
+  }
+  return client;
+}
+
+function configOf({ id, market }: Source): object {
+  // ccxt's own retries would resend orders too.
+  const options = { maxRetriesOnFailure: 0, defaultType: market === 'spot' ? 'spot' : 'swap' };
+  if (!isTradingVenue(id)) return { options };
+  const { perpetuals, rateWindowMs } = VENUES[id];
+  return {
+    rateLimiterAlgorithm: 'rollingWindow',
+    rollingWindowSize: rateWindowMs,
+    options: { ...options, fetchMarkets: { types: [market === 'spot' ? 'spot' : perpetuals] } },
+  };
+}
+
+/**
+ * Every request leaves through here, so none can miss `baseUrl`, and ccxt still picks its error tables by the real
+ * host. The deadline covers the body as well as the headers. A redirect is refused, since it would carry the key along.
+ */
+function send(url: string, { method, headers, body }: RequestInit, baseUrl: string | undefined): Promise<Response> {
+  const address = baseUrl ? url.replace(/^https?:\/\/[^/?]+/, new URL(baseUrl).origin) : url;
+  return fetch(address, { method, headers, body, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
+}
+
+/** Binance sends taker-buy volume with each candle, and ccxt would drop it. */
+function keepTakerVolume(client: Client): void {
+  const parse = client.parseOHLCV.bind(client);
+  client.parseOHLCV = (row, market) => {
+    const candle = parse(row, market);
+    candle.push(client.safeNumber(row, BINANCE_TAKER_BUY_COLUMN));
+    return candle;
+  };
+}

@@ -1,0 +1,117 @@
+import type { Exchange as Client } from 'ccxt';
+import * as z from 'zod';
+import { ExchangeAccessError, ExchangeError, InputError, messageOf, TribunalError } from '../../domain/errors.js';
+import type { Source } from './source.js';
+
+/** What the venue answered to a request that failed. */
+export interface Reply {
+  status: number;
+  /** The venue's own error code and words, where the body held them. */
+  code: string | undefined;
+  text: string;
+}
+
+const MAX_DETAIL_LENGTH = 300;
+const REGION_STATUSES = [403, 451];
+const RATE_STATUSES = [418, 429];
+const KEY_ERRORS = ['AuthenticationError', 'PermissionDenied', 'AccountNotEnabled', 'AccountSuspended'];
+const KEY_CODES: Record<string, string[]> = {
+  binance: ['-1002', '-1022', '-2008', '-2014', '-2015'],
+  okx: ['50100', '50101', '50103', '50104', '50105', '50110', '50111', '50113', '50119', '50120'],
+  bybit: ['10003', '10004', '10005', '10007', '10009', '10010', '10024', '33004', '-2015'],
+};
+const CLOCK_CODES: Record<string, string[]> = { binance: ['-1021'], okx: ['50102'], bybit: ['10002'] };
+
+const code = z.union([z.string(), z.number()]).transform(String);
+const errorBody = z.union([
+  z
+    .object({ data: z.tuple([z.object({ sCode: code, sMsg: z.string() })]) })
+    .transform(({ data: [{ sCode, sMsg }] }) => ({ code: sCode, text: sMsg })),
+  z.object({ retCode: code, retMsg: z.string() }).transform(({ retCode, retMsg }) => ({ code: retCode, text: retMsg })),
+  z.object({ code, msg: z.string() }).transform(({ code, msg }) => ({ code, text: msg })),
+]);
+
+const replies = new WeakMap<object, Reply>();
+
+/** ccxt's error classes mix refusals with unknown outcomes, so the venue's own answer is kept beside each error. */
+export function keepReplies(client: Client): void {
+  const handleErrors = client.handleErrors.bind(client);
+  client.handleErrors = (status, reason, url, method, headers, body, parsed, ...request) => {
+    try {
+      const handled = handleErrors(status, reason, url, method, headers, body, parsed, ...request);
+      if (handled !== undefined) return handled;
+      client.handleHttpStatusCode(status, reason, url, method, body);
+      if (status >= 400) throw new Error(`HTTP ${status}`);
+      return undefined;
+    } catch (error) {
+      const told = errorBody.safeParse(parsed).data ?? { code: undefined, text: reason };
+      replies.set(error as Error, { status, ...told });
+      throw error;
+    }
+  };
+}
+
+export function replyOf(error: unknown): Reply | undefined {
+  return error instanceof Error ? replies.get(error) : undefined;
+}
+
+export function isClockRefusal(id: string, error: unknown): boolean {
+  return CLOCK_CODES[id]?.includes(replyOf(error)?.code ?? '') ?? false;
+}
+
+/**
+ * Any failure of a ccxt call, as an error with a remedy. It keeps no cause: ccxt's errors hold signed addresses, and
+ * Bybit's repeat the key.
+ */
+export function explainFailure(error: unknown, source: Source, client: Client): TribunalError {
+  if (error instanceof TribunalError) return error;
+  const { id } = source;
+  const name = error instanceof Error ? error.name : '';
+  const reply = replyOf(error);
+  const detail = withoutSecrets(detailOf(error, reply), client);
+
+  if (error instanceof z.ZodError) {
+    const fields = error.issues.slice(0, 3).map((issue) => issue.path.join('.') || 'the body');
+    return new ExchangeError(`${id} sent a reply that Tribunal cannot read (${fields.join(', ')}). Try again later.`);
+  }
+  if (name === 'NotSupported') return new InputError(`${detail}. Choose another exchange.id.`);
+  if (!reply) {
+    const remedy = source.baseUrl ? `exchange.baseUrl (${new URL(source.baseUrl).origin})` : 'the network';
+    return new ExchangeError(`Cannot reach ${id}: ${detail}. Check ${remedy} and try again.`);
+  }
+  if (isClockRefusal(id, error)) {
+    return new ExchangeError(`${id} found the request too old or too early (${detail}). Check this machine's clock.`);
+  }
+  const keyRefused = KEY_CODES[id]?.includes(reply.code ?? '');
+  // Bybit answers 403 both to a barred region and to an address that asks too often, and tells them apart in words.
+  const tooOften = RATE_STATUSES.includes(reply.status) || /too frequent/i.test(messageOf(error));
+  if (!keyRefused && !tooOften && REGION_STATUSES.includes(reply.status)) {
+    return new ExchangeAccessError(
+      `${id} refuses requests from this region or address (HTTP ${reply.status}), so trying again will not help. ` +
+        'Run Tribunal in a region that it serves, or set exchange.id to an exchange that serves yours.',
+    );
+  }
+  if (keyRefused || (client.apiKey && (reply.status === 401 || KEY_ERRORS.includes(name)))) {
+    return new ExchangeAccessError(
+      `${id} refused the API key (${detail}). Check that EXCHANGE_API_KEY and EXCHANGE_API_SECRET` +
+        `${id === 'okx' ? ' and EXCHANGE_API_PASSWORD' : ''} are a ${source.mode} key's, that the key has not ` +
+        `expired and may trade ${source.market} markets, and that its IP list holds this machine's address.`,
+    );
+  }
+  if (tooOften || name === 'RateLimitExceeded') {
+    return new ExchangeError(`${id} is limiting requests from this address (${detail}). Wait a few minutes.`);
+  }
+  return new ExchangeError(`${id} answered ${detail}${reply.status >= 500 ? '. Try again later.' : ''}`);
+}
+
+function detailOf(error: unknown, reply: Reply | undefined): string {
+  if (reply) return reply.code === undefined ? `HTTP ${reply.status} ${reply.text}` : `${reply.code}: ${reply.text}`;
+  if (error instanceof Error && /Timeout/.test(error.name)) return 'no answer in time';
+  return messageOf(error).replace(/^\w+ [A-Z]+ https?:\S+ (fetch failed: )?/, '');
+}
+
+function withoutSecrets(text: string, { apiKey, secret, password }: Client): string {
+  let safe = text.replace(/https?:\/\/\S+|origin_string.*|sign(ature)?=\S+/gis, '…');
+  for (const value of [apiKey, secret, password]) if (value) safe = safe.replaceAll(value, '…');
+  return safe.slice(0, MAX_DETAIL_LENGTH).replace(/[.\s]+$/, '');
+}
