@@ -1,7 +1,13 @@
 import * as z from 'zod';
 import { decimalSchema } from '../decimal.js';
+import { instrumentSchema } from '../market/instrument.js';
 import { REGIMES } from '../market/snapshot.js';
+import { type Book, bookSchema, NEW_BOOK } from '../orders/book.js';
+import { originSchema } from '../orders/claim.js';
+import { EXIT_REASONS } from '../records/trade.js';
 import { sideSchema } from '../risk/action.js';
+
+const exitReasonSchema = z.enum(EXIT_REASONS);
 
 export const positionSchema = z.object({
   /** The id of the decision that opened it. */
@@ -19,8 +25,54 @@ export const positionSchema = z.object({
   mark: z.number(),
   regime: z.enum(REGIMES),
   reason: z.string(),
+
+  /** Kept here so that an exit needs no market data. */
+  instrument: instrumentSchema,
+  /** What the first stop put at risk, in the quote currency. */
+  risk: z.number(),
+  stops: z.array(z.object({ time: z.number(), price: z.number() })),
+  bestClose: z.number(),
+  /** The close of the last candle that the stop has followed. */
+  trailedTo: z.number(),
+
+  /** All quote currency received less all paid, fees and funding included. */
+  cash: decimalSchema,
+  fees: decimalSchema,
+  funding: decimalSchema,
+  /** The time of the last funding payment booked, and of the last look for more. */
+  fundedTo: z.number(),
+  fundingCheckedAt: z.number(),
+  /** The closing fills so far. */
+  closed: z
+    .object({ quantity: decimalSchema, cost: decimalSchema, time: z.number(), reason: exitReasonSchema })
+    .nullable(),
+
+  /** What the user holds on the same side, which is never Tribunal's to sell. */
+  others: decimalSchema,
+  /** The venue's ids of Tribunal's closing orders, and the time of the last fill booked as the user's. */
+  venueIds: z.array(z.string()),
+  handFillsTo: z.number(),
+  /** Since when the venue has shown less than this position. */
+  shortSince: z.number().nullable(),
+  /** Something unexpected happened, so the holding is checked before the next order. */
+  disturbed: z.boolean(),
+
+  /** Set once the position must go. It outlives the worker that decided so. */
+  exit: z.object({ reason: exitReasonSchema, origin: originSchema, retryAt: z.number() }).nullable(),
+  /** Orders in a row that came to nothing. */
+  failures: z.int(),
+  stopRetryAt: z.number(),
 });
 export type Position = z.infer<typeof positionSchema>;
+
+const lockSchema = z.object({
+  code: z.enum(['daily_loss', 'stop_streak', 'drawdown']),
+  /** Null lasts until `resume`. */
+  until: z.number().nullable(),
+  message: z.string(),
+  numbers: z.record(z.string(), z.number()),
+});
+export type Lock = z.infer<typeof lockSchema>;
 
 /** The one versioned item of an account. Every change to it is a conditional write. */
 export const accountSchema = z.object({
@@ -30,7 +82,37 @@ export const accountSchema = z.object({
   paused: z.boolean(),
   /** The latest scored trades, oldest first, in multiples of their risk after costs. */
   kelly: z.array(z.object({ id: z.string(), r: z.number() })),
+  books: z.record(z.string(), bookSchema),
+  orderCount: z.int(),
+  locks: z.array(lockSchema),
+  /** These hold profit, not equity, so that a change of `capital` is no gain or loss. */
+  day: z.object({ endsAt: z.number(), startProfit: z.number() }),
+  peakProfit: z.number(),
+  stopStreak: z.int(),
 });
 export type Account = z.infer<typeof accountSchema>;
 
-export const NEW_ACCOUNT: Account = { realised: '0', positions: {}, paused: false, kelly: [] };
+export const NEW_ACCOUNT: Account = {
+  realised: '0',
+  positions: {},
+  paused: false,
+  kelly: [],
+  books: {},
+  orderCount: 0,
+  locks: [],
+  day: { endsAt: 0, startProfit: 0 },
+  peakProfit: 0,
+  stopStreak: 0,
+};
+
+export function bookOf(account: Account, symbol: string): Book {
+  return account.books[symbol] ?? NEW_BOOK;
+}
+
+export function withBook(account: Account, symbol: string, change: Partial<Book>): Account {
+  return { ...account, books: { ...account.books, [symbol]: { ...bookOf(account, symbol), ...change } } };
+}
+
+export function withPosition(account: Account, position: Position): Account {
+  return { ...account, positions: { ...account.positions, [position.symbol]: position } };
+}

@@ -1,0 +1,49 @@
+import type Big from 'big.js';
+import { dec } from '../decimal.js';
+import type { Settings } from '../settings/settings.js';
+import type { Account, Position } from './account.js';
+
+/** What a position has made if the rest of it is worth `price`, after the fees and funding so far. */
+export function openProfitOf({ side, quantity, cash, mark }: Position, price: Big.BigSource = mark): Big {
+  const value = dec(quantity).times(price);
+  return side === 'long' ? value.plus(cash) : dec(cash).minus(value);
+}
+
+/** Tribunal's own profit, open positions included. */
+export function profitOf(account: Account): Big {
+  let profit = dec(account.realised);
+  for (const position of Object.values(account.positions)) profit = profit.plus(openProfitOf(position));
+  return profit;
+}
+
+/** Transfers and the user's own trades do not move it. */
+export function equityOf(account: Account, settings: Settings): Big {
+  return profitOf(account).plus(settings.capital);
+}
+
+/** An entry's claim is its reservation, so the two cannot part. */
+export function reservedOf(account: Account): Big {
+  let reserved = dec(0);
+  for (const { claim } of Object.values(account.books)) {
+    if (claim?.purpose === 'entry') reserved = reserved.plus(dec(claim.quantity).times(claim.arrivalPrice));
+  }
+  return reserved;
+}
+
+export function exposureOf(account: Account): Big {
+  let exposure = reservedOf(account);
+  for (const { quantity, mark } of Object.values(account.positions))
+    exposure = exposure.plus(dec(quantity).times(mark));
+  return exposure;
+}
+
+/** How far equity has fallen since profit stood at `from`, in percent. */
+export function fallPct(from: number, profit: number, settings: Settings): number {
+  if (profit >= from) return 0;
+  const equity = settings.capital + from;
+  return equity > 0 ? (100 * (from - profit)) / equity : 100;
+}
+
+export function drawdownPct(account: Account, settings: Settings): number {
+  return fallPct(account.peakProfit, profitOf(account).toNumber(), settings);
+}
