@@ -1,0 +1,69 @@
+import { splitSymbol } from '../market/instrument.js';
+import type { Notice } from '../records/notice.js';
+import type { Tca } from '../records/tca.js';
+import type { Trade } from '../records/trade.js';
+import type { Settings } from '../settings/settings.js';
+import { clip, lines, money, oneLine, price, signed } from './format.js';
+import { renderApproval, renderStarted, renderVerdict } from './render-batch.js';
+import { type Words, wordsIn } from './words.js';
+
+const ALERT_LIMIT = 1500;
+const TEXT_LIMIT = 20_000;
+
+function renderFill(tca: Tca, { say, field, term }: Words): string {
+  const { base, quote } = splitSymbol(tca.symbol);
+  const purpose = { entry: say('Entry', '开仓'), exit: say('Exit', '平仓'), stop: say('Stop', '止损') }[tca.purpose];
+  const title = (state: string): string => `${purpose}${state} #${tca.decisionId} · ${tca.symbol}`;
+  if (tca.fillPrice === null) return title(say(' not filled', '未成交'));
+  const share = Math.floor(100 * tca.filledShare);
+  return lines(
+    title(tca.filledShare < 1 ? say(` ${share}% filled`, `部分成交 ${share}%`) : say(' filled', '成交')),
+    field('Order', '订单', `${term(tca.side)} ${tca.quantity} ${base}`),
+    field('Price', '成交价', price(tca.fillPrice)),
+    field('Fee', '手续费', `${money(tca.fee)} ${quote}`),
+    field('Slippage', '滑点', `${tca.slippageBps.toFixed(1)} ${say('bps', '基点')}`),
+  );
+}
+
+function renderClosed(trade: Trade, { field, term, exit }: Words): string {
+  const { base, quote } = splitSymbol(trade.symbol);
+  return lines(
+    `${exit(trade.exitReason)} #${trade.id} · ${trade.symbol}`,
+    field('Position', '持仓', `${term(trade.side)} ${trade.quantity} ${base}`),
+    field('Entry', '开仓价', price(trade.entryPrice)),
+    field('Exit', '平仓价', price(trade.exitPrice)),
+    field('P&L after costs', '净盈亏', `${signed(trade.pnl)} ${quote} (${signed(trade.r)} R)`),
+  );
+}
+
+function renderBody(notice: Notice, settings: Settings, words: Words): string {
+  switch (notice.kind) {
+    case 'started':
+      return renderStarted(notice.briefing, notice.deadline, settings);
+    case 'approval':
+      return renderApproval(notice.plan, notice.deadline, settings);
+    case 'verdict':
+      return renderVerdict(notice.decision, settings);
+    case 'fill':
+      return renderFill(notice.tca, words);
+    case 'closed':
+      return renderClosed(notice.trade, words);
+    case 'alert':
+      return lines(
+        `⚠ ${words.alert(notice.code)}${notice.symbol ? ` · ${notice.symbol}` : ''}`,
+        oneLine(notice.message, ALERT_LIMIT),
+      );
+    case 'text':
+      return clip(notice.text, TEXT_LIMIT);
+  }
+}
+
+/** Opens every message, so that paper is never taken for live and a bot's keyword filter has a word to match. */
+export function messageLabel({ exchange, language }: Settings): string {
+  return `[Tribunal ${wordsIn(language).term(exchange.mode)}]`;
+}
+
+/** Plain text with one fact a line, which reads the same on every service and fits a phone. */
+export function renderNotice(notice: Notice, settings: Settings): string {
+  return `${messageLabel(settings)} ${renderBody(notice, settings, wordsIn(settings.language))}`;
+}
