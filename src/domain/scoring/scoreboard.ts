@@ -1,0 +1,77 @@
+import { REGIMES, type RegimeName } from '../market/snapshot.js';
+import { CALLERS, type CalibrationBin, type Caller, type CallScore, calibration, callScore } from './call-totals.js';
+import { type Lead, leadOver, leadSentence, RIVALS } from './judge-lead.js';
+import type { Scorebook } from './scorebook.js';
+
+export interface AgentScore extends CallScore {
+  agent: Caller;
+  byRegime: Partial<Record<RegimeName, CallScore>>;
+}
+
+/** A gate's record. Shadow trades that lost are what it saved, and those that won are what it cost. */
+export interface GateScore {
+  code: string;
+  held: number;
+  trades: number;
+  savedR: number;
+  costR: number;
+}
+
+export interface Scoreboard {
+  horizonHours: number;
+  /** Runs that decided or were skipped. Failed runs are in no figure here. */
+  decisions: number;
+  scored: number;
+  waiting: number;
+  holdRatePct: number | null;
+  modelCostUsd: number;
+  trades: { count: number; wins: number; meanR: number | null };
+  agents: AgentScore[];
+  calibration: CalibrationBin[];
+  gates: GateScore[];
+  shadows: (Lead & { sentence: string })[];
+}
+
+function agentScores(books: readonly Scorebook[]): AgentScore[] {
+  const totals = books.map((book) => book.calls);
+  return CALLERS.flatMap((agent) => {
+    const overall = callScore(totals, agent, REGIMES);
+    const byRegime = REGIMES.map((regime) => [regime, callScore(totals, agent, [regime])]).filter(([, score]) => score);
+    return overall ? [{ agent, ...overall, byRegime: Object.fromEntries(byRegime) }] : [];
+  });
+}
+
+function gateScores(books: readonly Scorebook[]): GateScore[] {
+  const scores = new Map<string, GateScore>();
+  for (const [code, gate] of books.flatMap((book) => Object.entries(book.gates))) {
+    const score = scores.get(code) ?? { code, held: 0, trades: 0, savedR: 0, costR: 0 };
+    for (const field of ['held', 'trades', 'savedR', 'costR'] as const) score[field] += gate[field];
+    scores.set(code, score);
+  }
+  return [...scores.values()].sort((a, b) => b.held - a.held);
+}
+
+export function scoreboardOf(books: readonly Scorebook[], horizonHours: number): Scoreboard {
+  const total = (value: (book: Scorebook) => number): number => books.reduce((sum, book) => sum + value(book), 0);
+  const decisions = total((book) => book.decisions);
+  const trades = total((book) => book.trades.count);
+  const gates = gateScores(books);
+  const leads = books.map((book) => book.lead);
+  return {
+    horizonHours,
+    decisions,
+    scored: total((book) => book.scored),
+    waiting: total((book) => book.waiting.length),
+    holdRatePct: decisions === 0 ? null : (100 * gates.reduce((sum, gate) => sum + gate.held, 0)) / decisions,
+    modelCostUsd: total((book) => book.modelCostUsd),
+    trades: {
+      count: trades,
+      wins: total((book) => book.trades.wins),
+      meanR: trades === 0 ? null : total((book) => book.trades.sumR) / trades,
+    },
+    agents: agentScores(books),
+    calibration: calibration(books.map((book) => book.calls)),
+    gates,
+    shadows: RIVALS.map((rival) => leadOver(rival, leads)).map((lead) => ({ ...lead, sentence: leadSentence(lead) })),
+  };
+}

@@ -1,0 +1,138 @@
+import * as z from 'zod';
+import type { Prediction } from '../records/prediction.js';
+import type { Trade } from '../records/trade.js';
+import type { Settings } from '../settings/settings.js';
+import { callTotalsSchema, countCalls, NO_CALLS } from './call-totals.js';
+import { countLead, leadTotalsSchema, NO_LEAD } from './judge-lead.js';
+import { learnFrom, lessonSchema } from './lessons.js';
+import { hearVerdict, type ShadowTrade, shadowTradeOf, shadowTradeSchema } from './shadow-trade.js';
+
+/** Keeps the item under 250 KB. It takes 4,000 decisions on one symbol within one horizon to get here. */
+export const MAX_WAITING = 4000;
+
+const gateSchema = z.object({ held: z.number(), trades: z.number(), savedR: z.number(), costR: z.number() });
+const NO_GATE: z.infer<typeof gateSchema> = { held: 0, trades: 0, savedR: 0, costR: 0 };
+
+/** `traded` says that a real or shadow trade, not the horizon, decides the outcome. */
+const waitingSchema = z.object({ id: z.string(), due: z.number(), traded: z.boolean() });
+export type Waiting = z.infer<typeof waitingSchema>;
+
+/** `missingSince` is when the entry was first seen with neither a position nor a closed trade. */
+const entrySchema = z.object({ id: z.string(), missingSince: z.number().nullable() });
+export type OpenEntry = z.infer<typeof entrySchema>;
+
+/**
+ * One symbol's open questions and running totals. They share an item so that one conditional write both counts a
+ * result and takes it off its list: a result counts only while it is listed, and so only once.
+ */
+export const scorebookSchema = z.object({
+  waiting: z.array(waitingSchema),
+  entries: z.array(entrySchema),
+  shadows: z.array(shadowTradeSchema),
+  decisions: z.number(),
+  scored: z.number(),
+  modelCostUsd: z.number(),
+  /** The newest UTC day with an equity record. */
+  day: z.number(),
+  calls: callTotalsSchema,
+  lead: leadTotalsSchema,
+  gates: z.record(z.string(), gateSchema),
+  trades: z.object({ count: z.number(), wins: z.number(), sumR: z.number() }),
+  lessons: z.array(lessonSchema).readonly(),
+});
+export type Scorebook = z.infer<typeof scorebookSchema>;
+
+/** A result whose prediction is already written. Applied to a book that has counted it, it changes nothing. */
+export type BookChange = (book: Scorebook) => Scorebook;
+
+export const NEW_SCOREBOOK: Scorebook = {
+  waiting: [],
+  entries: [],
+  shadows: [],
+  decisions: 0,
+  scored: 0,
+  modelCostUsd: 0,
+  day: -1,
+  calls: NO_CALLS,
+  lead: NO_LEAD,
+  gates: {},
+  trades: { count: 0, wins: 0, sumR: 0 },
+  lessons: [],
+};
+
+export function isListed({ waiting, entries, shadows }: Scorebook, id: string): boolean {
+  const same = (item: { id: string }): boolean => item.id === id;
+  return waiting.some(same) || entries.some(same) || shadows.some(same);
+}
+
+export interface Admission {
+  prediction: Prediction;
+  /** Null for a failed run, which is in no statistic. */
+  due: number | null;
+  entered: boolean;
+  day: number;
+}
+
+export function admit(book: Scorebook, { prediction, due, entered, day }: Admission, settings: Settings): Scorebook {
+  const { id, code } = prediction;
+  const next = { ...book };
+  if (entered) next.entries = [...book.entries, { id, missingSince: null }];
+  if (due === null) return next;
+
+  if (book.shadows.length > 0) next.shadows = book.shadows.map((shadow) => hearVerdict(shadow, prediction, settings));
+  // A gate is charged with one trade at a time, since the symbol could have held no more than that.
+  const shadow = entered || book.shadows.some((open) => open.code === code) ? null : shadowTradeOf(prediction);
+  if (shadow) next.shadows = [...next.shadows, shadow];
+  if (prediction.action === 'hold') {
+    const gate = book.gates[code] ?? NO_GATE;
+    next.gates = { ...book.gates };
+    next.gates[code] = { ...gate, held: gate.held + 1 };
+  }
+  next.waiting = [...book.waiting, { id, due, traded: entered || shadow !== null }];
+  next.decisions++;
+  if (prediction.costUsd !== '0') next.modelCostUsd += Number(prediction.costUsd);
+  next.day = Math.max(book.day, day);
+  return next;
+}
+
+/** `prediction` is as it was stored, so whoever settles it counts the same numbers. */
+export function settleCall(book: Scorebook, id: string, prediction: Prediction | null, settings: Settings): Scorebook {
+  const waiting = book.waiting.filter((each) => each.id !== id);
+  if (waiting.length === book.waiting.length) return book;
+  const next = { ...book };
+  next.waiting = waiting;
+  if (!prediction || prediction.move_pct === null) return next;
+  next.scored++;
+  next.calls = countCalls(book.calls, prediction, prediction.move_pct);
+  next.lead = countLead(book.lead, prediction, prediction.move_pct, settings);
+  return next;
+}
+
+/** `trade` is null for an entry that never became a position. */
+export function settleEntry(book: Scorebook, id: string, trade: Trade | null): Scorebook {
+  const entries = book.entries.filter((each) => each.id !== id);
+  if (entries.length === book.entries.length) return book;
+  if (!trade) return { ...book, entries };
+  const { count, wins, sumR } = book.trades;
+  const trades = { count: count + 1, wins: wins + (trade.r > 0 ? 1 : 0), sumR: sumR + trade.r };
+  return { ...book, entries, trades, lessons: learnFrom(book.lessons, trade) };
+}
+
+export function markEntry(book: Scorebook, entry: OpenEntry): Scorebook {
+  return { ...book, entries: book.entries.map((each) => (each.id === entry.id ? entry : each)) };
+}
+
+export function settleShadow(book: Scorebook, { id, code }: ShadowTrade, r: number): Scorebook {
+  const shadows = book.shadows.filter((each) => each.id !== id);
+  if (shadows.length === book.shadows.length) return book;
+  const { held, trades, savedR, costR } = book.gates[code] ?? NO_GATE;
+  const gate = { held, trades: trades + 1, savedR: savedR + Math.max(0, -r), costR: costR + Math.max(0, r) };
+  return { ...book, shadows, gates: { ...book.gates, [code]: gate } };
+}
+
+export function moveShadow(book: Scorebook, moved: ShadowTrade): Scorebook {
+  const shadows = book.shadows.map((each) =>
+    each.id === moved.id && each.checkedTo < moved.checkedTo ? { ...moved, judgeExit: each.judgeExit } : each,
+  );
+  return { ...book, shadows };
+}

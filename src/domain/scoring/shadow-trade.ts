@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { type Candle, candleEnd, type Timeframe } from '../market/candle.js';
+import type { Observation } from '../market/history.js';
+import type { Prediction } from '../records/prediction.js';
+import { proposalSchema, signOf } from '../risk/action.js';
+import { roundTripCost } from '../risk/reward-risk.js';
+import { trailedStop } from '../risk/stops.js';
+import type { Settings } from '../settings/settings.js';
+import { DAY_MS } from '../time.js';
+
+/** A shadow trade that nothing ends would keep its gate from ever being scored again. */
+const MAX_LIFE_MS = 90 * DAY_MS;
+
+/** An entry that a gate refused, followed as if it had been taken. */
+export const shadowTradeSchema = z.object({
+  id: z.string(),
+  code: z.string(),
+  proposal: proposalSchema,
+  openedAt: z.number(),
+  stop: z.number(),
+  bestClose: z.number(),
+  /** Candles that closed by this time have been seen. */
+  checkedTo: z.number(),
+  /** Set once the judge has ruled for the other side, which would have closed a real position. */
+  judgeExit: z.object({ time: z.number(), price: z.number() }).nullable(),
+});
+export type ShadowTrade = z.infer<typeof shadowTradeSchema>;
+
+/** Null where no entry was refused, or where its levels describe no trade. */
+export function shadowTradeOf({ id, code, action, proposal, position, time }: Prediction): ShadowTrade | null {
+  if (action !== 'hold' || !proposal || position) return null;
+  const { side, price, stop, target } = proposal;
+  if (target === null || signOf(side) * (target - price) <= 0 || stop <= 0 || stop === price) return null;
+  return { id, code, proposal, openedAt: time, stop, bestClose: price, checkedTo: time, judgeExit: null };
+}
+
+export function hearVerdict(shadow: ShadowTrade, prediction: Prediction, settings: Settings): ShadowTrade {
+  const { signal, confidence, time, price } = prediction;
+  const against = signal === (shadow.proposal.side === 'long' ? 'SELL' : 'BUY');
+  if (!against || shadow.judgeExit || price === null || time <= shadow.openedAt) return shadow;
+  return (confidence ?? 0) >= settings.risk.minConfidence ? { ...shadow, judgeExit: { time, price } } : shadow;
+}
+
+/** What the market did since a shadow trade was last checked. */
+export interface Tape {
+  path: { timeframe: Timeframe; candles: readonly Candle[] };
+  /** The decision candles, and the ATR at the newest. */
+  closed: { timeframe: Timeframe; candles: readonly Candle[] };
+  atr: number | undefined;
+}
+
+export interface ShadowExit {
+  time: number;
+  price: number;
+}
+
+/** The backtester's fill rules: the stop wins a candle that touches both levels, and a gapped stop fills at the open. */
+function exitPrice({ proposal }: ShadowTrade, stop: number, { open, high, low }: Candle): number | null {
+  const { side, target, trails } = proposal;
+  if (side === 'long' ? low <= stop : high >= stop)
+    return side === 'long' ? Math.min(open, stop) : Math.max(open, stop);
+  if (trails || target === null) return null;
+  return (side === 'long' ? high >= target : low <= target) ? target : null;
+}
+
+export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings): ShadowTrade | ShadowExit {
+  const { proposal, judgeExit, openedAt } = shadow;
+  const { path, closed, atr } = tape;
+  let { stop, bestClose, checkedTo } = shadow;
+  let next = 0;
+  for (const candle of path.candles) {
+    const time = candleEnd(candle.time, path.timeframe);
+    if (time <= checkedTo) continue;
+    if (judgeExit && candle.time >= judgeExit.time) break;
+    const price = exitPrice(shadow, stop, candle);
+    if (price !== null) return { time, price };
+    if (time - openedAt >= MAX_LIFE_MS) return { time, price: candle.close };
+    for (let bar = closed.candles[next]; bar && proposal.trails; bar = closed.candles[++next]) {
+      const closeTime = candleEnd(bar.time, closed.timeframe);
+      if (closeTime > time) break;
+      if (closeTime <= shadow.checkedTo || atr === undefined) continue;
+      bestClose = proposal.side === 'long' ? Math.max(bestClose, bar.close) : Math.min(bestClose, bar.close);
+      stop = trailedStop(proposal.side, stop, bestClose, atr, settings.risk);
+    }
+    checkedTo = time;
+  }
+  return judgeExit ?? (checkedTo === shadow.checkedTo ? shadow : { ...shadow, stop, bestClose, checkedTo });
+}
+
+/** The result in multiples of the risk at entry, after fees, slippage and funding. */
+export function shadowResult(
+  { proposal }: ShadowTrade,
+  exit: ShadowExit,
+  funding: readonly Observation[],
+  settings: Settings,
+): number {
+  const { side, price, stop } = proposal;
+  const cost = roundTripCost(settings.exchange);
+  const paid = funding.reduce((sum, { value }) => sum + value, 0);
+  const gain = signOf(side) * (exit.price / price - 1 - paid) - cost;
+  return Math.round((10_000 * gain) / (Math.abs(price - stop) / price + cost)) / 10_000;
+}

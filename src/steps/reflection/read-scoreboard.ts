@@ -1,0 +1,9 @@
+import { type Scoreboard, scoreboardOf } from '../../domain/scoring/scoreboard.js';
+import type { Core } from '../context.js';
+import { SCOREBOOKS } from './collections.js';
+
+/** Reads one item a symbol, however many decisions are stored. */
+export async function readScoreboard({ store, settings }: Pick<Core, 'store' | 'settings'>): Promise<Scoreboard> {
+  const books = (await store.list(SCOREBOOKS)).map(({ value }) => value);
+  return scoreboardOf(books, settings.scoring.horizonHours);
+}

@@ -1,0 +1,38 @@
+import { decisionKey } from '../../domain/records/decision.js';
+import { type BookChange, markEntry, type OpenEntry, settleEntry } from '../../domain/scoring/scorebook.js';
+import { DAY_MS } from '../../domain/time.js';
+import { ACCOUNT, ACCOUNT_KEY, TRADES } from '../../ports/collections.js';
+import type { Core } from '../context.js';
+import { amendPrediction, withOutcome } from './amend-prediction.js';
+
+/** Long enough for an unresolved order to be found, or for a closed position's record to be written. */
+const MISSING_GRACE_MS = DAY_MS;
+
+/** Gives each entry the result of its real trade, once that has closed. */
+export async function scoreEntries(
+  { store, clock }: Core,
+  symbol: string,
+  entries: readonly OpenEntry[],
+  changes: BookChange[],
+): Promise<void> {
+  const now = clock.now();
+  const openId = (await store.get(ACCOUNT, ACCOUNT_KEY))?.value.positions[symbol]?.id;
+  for (const { id, missingSince } of entries) {
+    if (id === openId) {
+      if (missingSince !== null) changes.push((book) => markEntry(book, { id, missingSince: null }));
+      continue;
+    }
+    const trade = (await store.get(TRADES, decisionKey(id)))?.value;
+    if (trade) {
+      const pnl = Number(trade.pnl);
+      const outcome = pnl === 0 ? 'flat' : pnl > 0 ? 'win' : 'loss';
+      await amendPrediction(store, id, (prediction) => withOutcome(prediction, outcome, trade.pnl, trade.r));
+      changes.push((book) => settleEntry(book, id, trade));
+    } else if (missingSince === null) {
+      changes.push((book) => markEntry(book, { id, missingSince: now }));
+    } else if (now - missingSince >= MISSING_GRACE_MS) {
+      await amendPrediction(store, id, (prediction) => withOutcome(prediction, 'void'));
+      changes.push((book) => settleEntry(book, id, null));
+    }
+  }
+}

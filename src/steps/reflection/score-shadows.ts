@@ -1,0 +1,45 @@
+import { NEW_ACCOUNT } from '../../domain/account/account.js';
+import { pushKelly } from '../../domain/account/kelly-window.js';
+import { type BookChange, moveShadow, settleShadow } from '../../domain/scoring/scorebook.js';
+import { followShadow, type ShadowTrade, shadowResult, type Tape } from '../../domain/scoring/shadow-trade.js';
+import { ACCOUNT, ACCOUNT_KEY } from '../../ports/collections.js';
+import { updateItem } from '../../ports/update-item.js';
+import type { With } from '../context.js';
+import { amendPrediction, withOutcome } from './amend-prediction.js';
+
+/** Only what Kelly itself refused may change Kelly: the other gates' trades would never be taken at any size. */
+const KELLY_GATE = 'no_edge';
+
+/** Moves each refused entry along the market's path, and books those that have ended. */
+export async function scoreShadows(
+  { store, market, clock, settings }: With<'market'>,
+  symbol: string,
+  shadows: readonly ShadowTrade[],
+  changes: BookChange[],
+): Promise<void> {
+  const now = clock.now();
+  const from = shadows.reduce((earliest, { checkedTo }) => Math.min(earliest, checkedTo), now);
+  const trails = shadows.some(({ proposal }) => proposal.trails);
+  const tape: Tape = {
+    path: await market.path(symbol, from, now),
+    closed: { timeframe: market.timeframe, candles: trails ? await market.candles(symbol, from, now) : [] },
+    atr: trails ? (await market.reading(symbol)).facts.atr : undefined,
+  };
+
+  for (const shadow of shadows) {
+    const next = followShadow(shadow, tape, settings);
+    if ('proposal' in next) {
+      if (next !== shadow) changes.push((book) => moveShadow(book, next));
+      continue;
+    }
+    const { id, code, openedAt } = shadow;
+    const funding = settings.exchange.market === 'spot' ? [] : await market.fundingRates(symbol, openedAt, next.time);
+    const result = shadowResult(shadow, next, funding, settings);
+    const outcome = result > 0 ? 'missed_gain' : 'avoided_loss';
+    const stored = await amendPrediction(store, id, (prediction) => withOutcome(prediction, outcome, '0', result));
+    const r = stored?.r ?? result;
+    if (code === KELLY_GATE)
+      await updateItem(store, ACCOUNT, ACCOUNT_KEY, NEW_ACCOUNT, (account) => pushKelly(account, { id, r }));
+    changes.push((book) => settleShadow(book, shadow, r));
+  }
+}
