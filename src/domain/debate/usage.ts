@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { decimalSchema } from '../decimal.js';
+import { dec, decimalSchema, toDecimal } from '../decimal.js';
 
 export const usageSchema = z.object({
   calls: z.number(),
@@ -12,6 +12,16 @@ export const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>;
 
 export const NO_USAGE: Usage = { calls: 0, unusable: 0, inputTokens: 0, outputTokens: 0, costUsd: '0' };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    calls: a.calls + b.calls,
+    unusable: a.unusable + b.unusable,
+    inputTokens: a.inputTokens + b.inputTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+    costUsd: toDecimal(dec(a.costUsd).plus(b.costUsd)),
+  };
+}
 
 /** One model call, kept for audit. */
 export const callRecordSchema = z.object({
@@ -31,3 +41,7 @@ export const callRecordSchema = z.object({
   costUsd: decimalSchema,
 });
 export type CallRecord = z.infer<typeof callRecordSchema>;
+
+export function usageOf({ problem, inputTokens, outputTokens, costUsd }: CallRecord): Usage {
+  return { calls: 1, unusable: problem === null ? 0 : 1, inputTokens, outputTokens, costUsd };
+}

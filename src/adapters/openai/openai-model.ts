@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import OpenAI, { APIError } from 'openai';
+import type { ModelChoice } from '../../domain/models/choice.js';
+import { worstCost } from '../../domain/models/cost.js';
+import { byteLength } from '../../domain/models/text-size.js';
+import { REPLY_FORMATS, type ReplyFormat } from '../../domain/settings/llm.js';
+import { CallError, type Model, type ModelReply, type ModelRequest } from '../../ports/model.js';
+import { explainFailure, type Failure } from './explain-failure.js';
+import { readCompletion } from './read-completion.js';
+import { requestBody } from './request-body.js';
+
+const RETRIES = { throttled: 6, passing: 2 };
+const FIRST_BACKOFF_MS = 400;
+
+function createClient({ baseUrl }: ModelChoice, key: string | undefined): OpenAI {
+  const headers = {
+    accept: 'application/json',
+    'content-type': 'application/json',
+    'user-agent': 'tribunal',
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  return new OpenAI({
+    baseURL: baseUrl,
+    apiKey: 'unused',
+    maxRetries: 0,
+    logLevel: 'off',
+    // The SDK builds headers from OPENAI_* variables whoever the server is, so only our own are sent.
+    fetch: (url, init) => fetch(url, { ...init, headers }),
+  });
+}
+
+/** Any OpenAI-compatible endpoint. It keeps real time, whatever clock the run is on. */
+export class OpenAiModel implements Model {
+  readonly #key: string | undefined;
+  readonly #client: OpenAI;
+  #format: ReplyFormat;
+  /** One Retry-After holds back every call to this model, and not only the call that received it. */
+  #quiet = { until: 0, why: '' };
+
+  constructor(
+    readonly choice: ModelChoice,
+    key: string | undefined,
+  ) {
+    this.#key = key?.trim();
+    this.#client = createClient(choice, this.#key);
+    this.#format = choice.replyFormat;
+  }
+
+  async complete(request: ModelRequest): Promise<ModelReply> {
+    const start = Date.now();
+    const deadline = start + request.timeLeftMs;
+    for (let retries = 0; ; ) {
+      if (this.#quiet.until > Date.now()) await this.#wait(this.#quiet.until - Date.now(), deadline, this.#quiet.why);
+      const format = this.#format;
+      const outcome = await this.#send(request, format, deadline);
+      if (!('kind' in outcome)) return { ...outcome, latencyMs: Date.now() - start };
+      const { kind, message, mayBeBilled, waitMs } = outcome;
+      const looser = REPLY_FORMATS[REPLY_FORMATS.indexOf(format) + 1];
+      if (kind === 'format' && looser) {
+        if (this.#format === format) this.#format = looser;
+        continue;
+      }
+      if (kind === 'bad_json') return this.#discarded(request, Date.now() - start);
+      // The budget holds one worst case for this call, so work that may have been billed is not asked for again.
+      const paid = mayBeBilled && this.choice.price.input + this.choice.price.output > 0;
+      if (kind === 'final' || kind === 'format' || paid || retries >= RETRIES[kind]) {
+        throw new CallError(message, mayBeBilled);
+      }
+      if (waitMs) this.#quiet = { until: Math.max(this.#quiet.until, Date.now() + waitMs), why: message };
+      else await this.#wait(FIRST_BACKOFF_MS * (kind === 'throttled' ? 2 : 1) * 2 ** retries, deadline, message);
+      retries++;
+    }
+  }
+
+  /** The random part keeps calls that were refused together from coming back together. */
+  async #wait(ms: number, deadline: number, why: string): Promise<void> {
+    const spreadMs = ms + Math.random() * Math.min(ms / 4, 5000);
+    if (Date.now() + spreadMs >= deadline) throw new CallError(why, false);
+    await sleep(spreadMs);
+  }
+
+  async #send(
+    request: ModelRequest,
+    format: ReplyFormat,
+    deadline: number,
+  ): Promise<Omit<ModelReply, 'latencyMs'> | Failure> {
+    const { choice } = this;
+    const timeout = Math.ceil(Math.min(choice.timeoutSeconds * 1000, deadline - Date.now()));
+    if (timeout <= 0) throw new CallError(`${choice.speaker} ran out of time. Use a faster model.`, false);
+    // The SDK's own time-out ends when the headers arrive. The signal covers the body too.
+    const signal = AbortSignal.timeout(timeout);
+    let body: unknown;
+    try {
+      body = await this.#client.chat.completions.create(requestBody(choice, request, format), {
+        signal,
+        timeout: timeout + 1000,
+      });
+    } catch (error) {
+      if (!signal.aborted) return explainFailure(choice, this.#key, error);
+      const message = `${choice.speaker} did not answer within ${timeout / 1000} s. Raise llm.timeoutSeconds, or use a faster model.`;
+      throw new CallError(message, true);
+    }
+    const reply = readCompletion(choice, request, body);
+    if (reply) return reply;
+    // OpenRouter sends its headers early, and so reports a provider's failure with status 200.
+    const error = (body as { error?: { code?: unknown } } | null)?.error;
+    if (error)
+      return explainFailure(choice, this.#key, new APIError(Number(error.code) || 502, error, undefined, undefined));
+    throw new CallError(
+      `${choice.baseUrl} did not answer with a chat completion. Check llm.baseUrl, which usually ends in /v1.`,
+      true,
+    );
+  }
+
+  /** Groq answers invalid JSON with an error and no token counts. It is an unusable reply, at its worst cost. */
+  #discarded({ messages }: ModelRequest, latencyMs: number): ModelReply {
+    const costUsd = worstCost(this.choice, byteLength(JSON.stringify(messages)));
+    return { text: '', problem: 'it was not valid JSON', inputTokens: 0, outputTokens: 0, costUsd, latencyMs };
+  }
+}
