@@ -24,7 +24,6 @@ export interface Scoreboard {
   scored: number;
   waiting: number;
   holdRatePct: number | null;
-  modelCostUsd: number;
   trades: { count: number; wins: number; meanR: number | null };
   agents: AgentScore[];
   calibration: CalibrationBin[];
@@ -63,7 +62,6 @@ export function scoreboardOf(books: readonly Scorebook[], horizonHours: number):
     scored: total((book) => book.scored),
     waiting: total((book) => book.waiting.length),
     holdRatePct: decisions === 0 ? null : (100 * gates.reduce((sum, gate) => sum + gate.held, 0)) / decisions,
-    modelCostUsd: total((book) => book.modelCostUsd),
     trades: {
       count: trades,
       wins: total((book) => book.trades.wins),

@@ -31,7 +31,6 @@ export const scorebookSchema = z.object({
   shadows: z.array(shadowTradeSchema),
   decisions: z.number(),
   scored: z.number(),
-  modelCostUsd: z.number(),
   /** The newest UTC day with an equity record. */
   day: z.number(),
   calls: callTotalsSchema,
@@ -51,7 +50,6 @@ export const NEW_SCOREBOOK: Scorebook = {
   shadows: [],
   decisions: 0,
   scored: 0,
-  modelCostUsd: 0,
   day: -1,
   calls: NO_CALLS,
   lead: NO_LEAD,
@@ -90,7 +88,6 @@ export function admit(book: Scorebook, { prediction, due, entered, day }: Admiss
   }
   next.waiting = [...book.waiting, { id, due, traded: entered || shadow !== null }];
   next.decisions++;
-  if (prediction.costUsd !== '0') next.modelCostUsd += Number(prediction.costUsd);
   next.day = Math.max(book.day, day);
   return next;
 }

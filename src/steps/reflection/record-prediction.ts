@@ -1,5 +1,5 @@
 import { rulesVerdict } from '../../agents/rules/committee.js';
-import { equityOf } from '../../domain/account/ledger.js';
+import { profitOf } from '../../domain/account/ledger.js';
 import { isReport, type Verdict } from '../../domain/debate/replies.js';
 import { ANALYSTS } from '../../domain/debate/roles.js';
 import { BusyError } from '../../domain/errors.js';
@@ -35,13 +35,13 @@ function shadowVerdict(decision: Decision, settings: Settings): Verdict | null {
 }
 
 async function markDay(
-  { store, settings }: Core,
+  { store }: Core,
   { time, symbol }: Prediction,
   price: number,
   day: number,
 ): Promise<void> {
   const account = await readAccount(store);
-  const mark = { time, symbol, price, equity: equityOf(account, settings).toNumber() };
+  const mark = { time, symbol, price, profit: profitOf(account).toNumber() };
   await store.set(DAILY_MARKS, `${String(day).padStart(6, '0')}#${symbol}`, mark);
 }
 
