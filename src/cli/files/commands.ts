@@ -1,3 +1,9 @@
 import type { Command } from 'commander';
+import { addCommand } from '../options.js';
+import { addFileOptions } from './market-options.js';
 
-export function addFileCommands(_program: Command): void {}
+export function addFileCommands(program: Command): void {
+  addFileOptions(addCommand(program, 'inspect <file>', 'show what a candle file or a market folder holds')).action(
+    async (path, options) => (await import('./inspect.js')).inspect(path, options),
+  );
+}

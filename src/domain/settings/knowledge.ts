@@ -1,3 +1,17 @@
 import * as z from 'zod';
 
-export const knowledgeSchema = z.strictObject({});
+export const knowledgeSchema = z.strictObject({
+  /** How many passages an analyst is given. 0 switches its reading off. */
+  passages: z.int().min(0).max(10).default(2),
+  /** The user's own notes, laid out like the package's `knowledge/` and read beside it. */
+  folder: z.string().min(1).optional(),
+  starterNotes: z.boolean().default(true),
+  /** With a model here, search uses vectors as well as keywords. */
+  embeddings: z
+    .strictObject({
+      backend: z.enum(['openai', 'ollama', 'openrouter', 'compatible']),
+      model: z.string().min(1),
+      baseUrl: z.url({ protocol: /^https?$/ }).optional(),
+    })
+    .optional(),
+});

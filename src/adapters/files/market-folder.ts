@@ -1,0 +1,62 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '../../domain/errors.js';
+import type { FeedSeries, MarketHistory } from '../../domain/market/history.js';
+import { type CandleFile, readCandles } from './candle-file.js';
+import type { FileOptions } from './file-options.js';
+import { readNews } from './news-file.js';
+import { readSeries, SERIES_FILES } from './series-file.js';
+
+export type MarketFiles = CandleFile &
+  Omit<MarketHistory, 'timeframe'> & {
+    /** What the user should know about the files, as sentences. */
+    notes: string[];
+  };
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function candleNotes({ gaps, repeats, conflicts }: CandleFile): string[] {
+  const missing = gaps.reduce((sum, gap) => sum + gap.missing, 0);
+  const notes: string[] = [];
+  if (missing) notes.push(`${counted(gaps.length, 'gap')} with ${counted(missing, 'missing candle')}, left unfilled.`);
+  if (repeats) notes.push(`${counted(repeats, 'repeated row')} dropped.`);
+  if (conflicts) notes.push(`${counted(conflicts, 'repeat')} disagreed: the row with the larger volume was kept.`);
+  return notes;
+}
+
+/** `Fear-Greed.CSV` is found as `fear_greed`. */
+function findFile(folder: string, entries: string[], name: string): string | undefined {
+  const pattern = new RegExp(`^${name.replace('_', '[-_ ]?')}\\.(csv|tsv|jsonl?)(\\.gz)?$`, 'i');
+  const [entry, other] = entries.filter((candidate) => pattern.test(candidate));
+  if (other) throw new InputError(`${folder} holds both ${entry} and ${other}. Keep one of them.`);
+  return entry && join(folder, entry);
+}
+
+/** A candle file or a market folder, as it was read. */
+export async function readMarketFiles(path: string, options: FileOptions = {}): Promise<MarketFiles> {
+  // Whatever is not a folder is read as a file, which explains what is wrong with it.
+  const entries = await readdir(path).catch(() => null);
+  const candlePath = entries ? findFile(path, entries, 'candles') : path;
+  if (!candlePath) throw new InputError(`The folder ${path} has no candles.csv. Add one, or name a candle file.`);
+  const candleFile = await readCandles(candlePath, options);
+  const notes = candleNotes(candleFile);
+
+  const series: FeedSeries = {};
+  for (const [name, spec] of Object.entries(SERIES_FILES)) {
+    const file = findFile(path, entries ?? [], name);
+    if (file) Object.assign(series, await readSeries(file, spec, options));
+  }
+  const newsPath = findFile(path, entries ?? [], 'news');
+  const { headlines, undated } = newsPath ? await readNews(newsPath, options) : { headlines: [], undated: 0 };
+  if (undated) notes.push(`${counted(undated, 'headline')} without a readable time left out.`);
+  return { ...candleFile, series, headlines, notes };
+}
+
+/** The same, for a replay, which has to know the timeframe. */
+export async function readMarket(path: string, options: FileOptions = {}): Promise<MarketFiles & MarketHistory> {
+  const { timeframe, ...files } = await readMarketFiles(path, options);
+  if (!timeframe) throw new InputError(`${path} holds a single candle, which is too few to decide on.`);
+  return { ...files, timeframe };
+}

@@ -1,0 +1,106 @@
+import { InputError } from '../../domain/errors.js';
+import { possibleTimes } from './parse-time.js';
+import { readText } from './read-text.js';
+import { type Row, type Sheet, sheetsOf } from './sheet.js';
+
+const MAX_PREAMBLE_ROWS = 50;
+const SAMPLE_ROWS = 100;
+const LABEL = /^\s*(#|(ticker|(grand |sub)?totals?|sum|average|合计|总计)\s*:?\s*$)/i;
+
+export interface Shape {
+  /** Whether these names, as `columnName` gives them, are the header. */
+  isHeader(names: string[]): boolean;
+  /** The fewest cells in a row of a file with no header, if it may have none. */
+  bareWidth?: number;
+  /** What the file should hold, for the message when it does not. */
+  expected: string;
+}
+
+/** A problem in one row. The table adds the file and the line. */
+export class RowError extends InputError {}
+
+/** `Volume (BTC)`, `<CLOSE>` and `open_time` become `volume`, `close` and `opentime`. */
+function columnName(cell: string): string {
+  return cell
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/(?<=\S\s?)[([][^()[\]]{0,30}[)\]]|[^\p{L}\d]/gu, '');
+}
+
+/** The first column that fits the first pattern that any column fits, or -1. */
+export function findColumn(names: string[], patterns: readonly RegExp[]): number {
+  return patterns.map((pattern) => names.findIndex((name) => pattern.test(name))).find((index) => index >= 0) ?? -1;
+}
+
+export function quoted(cell: string | undefined): string {
+  const text = (cell ?? '').trim();
+  return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
+}
+
+function isFilled(cell: string): boolean {
+  return cell.trim() !== '';
+}
+
+/** A file's data rows: no titles, notes, empty rows, totals or repeats of the header. */
+export class Table {
+  /** Empty when the file has no header. */
+  readonly names: string[];
+  readonly sample: Row[];
+
+  constructor(
+    readonly file: string,
+    readonly sheet: Sheet,
+    readonly header: Row,
+    private readonly firstRow: number,
+  ) {
+    this.names = header.map(columnName);
+    this.sample = sheet.head.slice(firstRow, firstRow + SAMPLE_ROWS).filter((row) => this.isData(row));
+  }
+
+  private isData(row: Row): boolean {
+    const code = row[0]?.charCodeAt(0) ?? 0;
+    if (code >= 48 && code <= 57 && row[1]) return true;
+    const [first, second] = row.filter(isFilled);
+    if (first === undefined || LABEL.test(first)) return false;
+    if (second === undefined) return /\d/.test(first) && !/\p{L}{3}/u.test(first);
+    return columnName(second) !== columnName(this.header.filter(isFilled)[1] ?? '') || /^[^\p{L}]*$/u.test(second);
+  }
+
+  /** Visits each data row, until `visit` returns true. */
+  each(visit: (row: Row) => unknown): void {
+    const width = this.header.length || Number.POSITIVE_INFINITY;
+    let index = -1;
+    try {
+      for (const batch of this.sheet.batches()) {
+        for (const row of batch) {
+          if (++index < this.firstRow || !this.isData(row)) continue;
+          if (row.length > width && row.slice(width).some(isFilled)) {
+            throw new RowError(`it has ${row.length} cells, the header ${width}. Quote cells that hold the separator.`);
+          }
+          if (visit(row) === true) return;
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof RowError)) throw error;
+      throw new InputError(`${this.file}, ${this.sheet.place(index)}: ${error.message}`);
+    }
+  }
+}
+
+export async function readTable(file: string, { isHeader, bareWidth, expected }: Shape): Promise<Table> {
+  const text = await readText(file);
+  const sheets: Sheet[] = [];
+  for (const sheet of sheetsOf(file, text)) {
+    const index = sheet.head.slice(0, MAX_PREAMBLE_ROWS).findIndex((row) => isHeader(row.map(columnName)));
+    if (index >= 0) return new Table(file, sheet, sheet.head[index] ?? [], index + 1);
+    sheets.push(sheet);
+  }
+  const isWide = (row: Row): boolean => row.filter(isFilled).length >= (bareWidth ?? Number.POSITIVE_INFINITY);
+  for (const sheet of sheets) {
+    // The first wide row must be data: a header with unknown names says nothing about the order of the columns.
+    const index = sheet.head.findIndex(isWide);
+    if (possibleTimes(sheet.head[index]?.[0] ?? '').length > 0) return new Table(file, sheet, [], index);
+  }
+  const start = /\S.{0,80}/.exec(text)?.[0];
+  throw new InputError(`${file} ${start ? `starts with ${quoted(start)}` : 'is empty'}. It should hold ${expected}.`);
+}

@@ -1,0 +1,22 @@
+import { DAY_MS, HOUR_MS } from '../time.js';
+
+/** A daily row is stamped with the start of the day it covers, and published about three hours after that day ends. */
+export function dailyKnownAt(dayStart: number): number {
+  return dayStart + DAY_MS + 3 * HOUR_MS;
+}
+
+/** The index is published for the day that is starting, a little after its stamp. An hour allows for the delay. */
+export function fearGreedKnownAt(stamp: number): number {
+  return stamp + HOUR_MS;
+}
+
+/** How many items of a list, oldest first, have a time up to `at`. */
+export function countUpTo<T>(items: readonly T[], at: number, timeOf: (item: T) => number): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (timeOf(items[middle] as T) <= at) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
