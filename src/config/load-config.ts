@@ -37,9 +37,15 @@ function readSecrets(configFile: string): Secrets {
   return Object.assign({}, ...fromFiles, process.env);
 }
 
+/** Folders are named relative to the settings file, wherever the command is run. */
+function withPathsFrom(folder: string, settings: Settings): Settings {
+  const { llm } = settings;
+  return { ...settings, llm: { ...llm, promptsDir: llm.promptsDir && resolve(folder, llm.promptsDir) } };
+}
+
 /** Without `--config`, a missing config.yaml means the defaults. */
 export async function loadConfig({ config }: { config?: string | undefined }): Promise<Config> {
   const file = config ?? DEFAULT_FILE;
   const input = config !== undefined || existsSync(file) ? await readYaml(file) : {};
-  return { settings: parseSettings(input, file), secrets: readSecrets(file) };
+  return { settings: withPathsFrom(dirname(file), parseSettings(input, file)), secrets: readSecrets(file) };
 }

@@ -10,3 +10,9 @@ export function isoTime(time: number): string {
 export function isoDate(time: number): string {
   return isoTime(time).slice(0, 10);
 }
+
+/** `YYYYMMDD`, without the cost of a full ISO string: a replay asks for thousands. */
+export function utcDay(time: number): string {
+  const date = new Date(time);
+  return String(date.getUTCFullYear() * 10_000 + (date.getUTCMonth() + 1) * 100 + date.getUTCDate());
+}

@@ -23,6 +23,8 @@ export function timeframeMs(timeframe: Timeframe): number {
 
 export function candleEnd(openTime: number, timeframe: Timeframe): number {
   if (!timeframe.endsWith('M')) return openTime + timeframeMs(timeframe);
-  const date = new Date(openTime);
-  return date.setUTCMonth(date.getUTCMonth() + Number.parseInt(timeframe, 10));
+  // A month in a zone east of UTC opens on the last day of the month before.
+  const date = new Date(openTime + DAY_MS);
+  const [year, month] = [date.getUTCFullYear(), date.getUTCMonth()];
+  return Date.UTC(year, month + Number.parseInt(timeframe, 10)) + openTime - Date.UTC(year, month);
 }

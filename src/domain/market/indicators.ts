@@ -21,6 +21,13 @@ export function candlesNeeded(timeframe: Timeframe): number {
   return Math.max(LIVE_CANDLES, dailyTrendCandles(timeframe));
 }
 
+export function requireCandles(count: number, timeframe: Timeframe): void {
+  if (count >= MIN_CANDLES) return;
+  throw new InputError(
+    `Too few candles: ${count} closed ${timeframe} candles lie before the decision time, and the indicators need ${MIN_CANDLES}. Give a longer history or a later time.`,
+  );
+}
+
 const ema = (period: number): EMA => new EMA({ period, values: [] });
 const ranges = (): ConstructorParameters<typeof ATR>[0] => ({ period: PERIOD, high: [], low: [], close: [] });
 
@@ -79,12 +86,8 @@ export class IndicatorFold {
 
   /** The reading at the close of the first `count` candles. */
   readAt(count: number): Reading {
-    const newest = this.candles[count - 1];
-    if (!newest || count < MIN_CANDLES) {
-      throw new InputError(
-        `Only ${count} closed ${this.timeframe} candles lie before the decision time, and the indicators need ${MIN_CANDLES}. Give a longer history or a later time.`,
-      );
-    }
+    requireCandles(count, this.timeframe);
+    const newest = this.candles[count - 1] as Candle;
     while (this.#count < count) this.#add(this.candles[this.#count++] as Candle);
 
     const { close } = newest;

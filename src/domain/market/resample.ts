@@ -8,9 +8,9 @@ import { type Candle, type Timeframe, timeframeMs } from './candle.js';
 export function resample(candles: readonly Candle[], from: Timeframe, to: Timeframe): Candle[] {
   const fromMs = timeframeMs(from);
   const toMs = timeframeMs(to);
-  if (toMs % fromMs !== 0) {
+  if (toMs % fromMs !== 0 || /[wM]$/.test(to)) {
     throw new InputError(
-      `${from} candles cannot be joined into ${to} candles. Set \`timeframe\` to a multiple of ${from}.`,
+      `${from} candles cannot be joined into ${to} candles. Use candles whose length divides ${to}, or set another \`timeframe\`.`,
     );
   }
   // Candles that open off the UTC grid, such as hours in India, keep their offset: none may straddle a close.

@@ -1,0 +1,73 @@
+import { parseTimeOption } from '../../adapters/files/parse-time.js';
+import { type Config, loadConfig } from '../../config/load-config.js';
+import { InputError, TribunalError } from '../../domain/errors.js';
+import { splitSymbol } from '../../domain/market/instrument.js';
+import { checkModels } from '../../domain/models/check-models.js';
+import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
+import { createEngine } from '../../local/engine.js';
+import { parseTrigger } from '../../steps/cycle/admit.js';
+import { openSession, type Session } from '../../wiring/session.js';
+import type { MarketOptions } from '../files/market-options.js';
+import type { CommonOptions } from '../options.js';
+import { printResult } from '../output.js';
+import { decisionJson } from './decision-json.js';
+import { withProgress } from './progress.js';
+import { verdictText } from './verdict-text.js';
+
+interface DebateOptions extends CommonOptions, MarketOptions {
+  at?: string;
+  query?: string;
+  execute?: boolean;
+}
+
+function parseSymbol(text: string): string {
+  const parsed = symbolSchema.safeParse(text);
+  if (!parsed.success) throw new InputError(`"${text}" is not a symbol. Write it BASE/QUOTE, such as BTC/USDT.`);
+  return parsed.data;
+}
+
+/** On paper, a symbol that is asked for may trade although it is not configured, if it fits the ledger's currency. */
+function including(symbol: string, settings: Settings, replay: boolean): Settings {
+  const { symbols, exchange, risk } = settings;
+  if (symbols.includes(symbol)) return settings;
+  if (replay) return { ...settings, symbols: [symbol], risk: { ...risk, allocationPct: {} } };
+  const fits = exchange.mode === 'paper' && splitSymbol(symbol).quote === splitSymbol(symbols[0] as string).quote;
+  return fits ? { ...settings, symbols: [...symbols, symbol] } : settings;
+}
+
+async function open(config: Config, symbol: string, options: DebateOptions): Promise<Session> {
+  if (options.market === undefined) {
+    if (options.at !== undefined) throw new InputError('--at needs --market: live data can only be debated now.');
+    const session = await openSession(options, config);
+    // A mistyped symbol is the user's slip and no failed run, so it leaves no record.
+    await session.market.instrument(symbol).catch(async (error) => {
+      if (!(error instanceof InputError)) return;
+      await session.close();
+      throw error;
+    });
+    return session;
+  }
+  const at = options.at === undefined ? undefined : parseTimeOption(options.at, '--at');
+  const { openMarketAt } = await import('./market-at.js');
+  return openMarketAt(config, symbol, { ...options, market: options.market }, at);
+}
+
+export async function debate(symbolText: string | undefined, options: DebateOptions): Promise<void> {
+  const loaded = await loadConfig(options);
+  const symbol = parseSymbol(symbolText ?? (loaded.settings.symbols[0] as string));
+  const config = { ...loaded, settings: including(symbol, loaded.settings, options.market !== undefined) };
+  const trigger = parseTrigger({ symbol, question: options.query, execute: options.execute });
+  checkModels(config.settings, config.secrets);
+
+  const session = await open(config, symbol, options);
+  try {
+    const decision = await createEngine(withProgress(session)).run(trigger);
+    if (!decision) throw new TribunalError('The run was dropped as a repeat.');
+    if (options.json || decision.error === null) {
+      printResult(options.json, decisionJson(decision, session), () => verdictText(decision, session));
+    }
+    if (decision.error !== null) throw new TribunalError(`Run ${decision.id} failed. ${decision.error}`);
+  } finally {
+    await session.close();
+  }
+}

@@ -1,0 +1,48 @@
+import type { Account } from '../account/account.js';
+import { drawdownPct, equityOf, exposureOf } from '../account/ledger.js';
+import { signOf } from '../risk/action.js';
+import type { Settings } from '../settings/settings.js';
+import { type Timeframe, timeframeMs } from './candle.js';
+import type { Facts } from './facts.js';
+import { detectRegime } from './regime.js';
+import type { FeedReading, Reading, Snapshot } from './snapshot.js';
+import { round } from './window-facts.js';
+
+export interface Sources {
+  symbol: string;
+  asOf: number;
+  price: number;
+  timeframe: Timeframe;
+  reading: Reading;
+  feeds: FeedReading;
+  account: Account;
+}
+
+function addAccountFacts(facts: Facts, { symbol, price, account }: Sources, settings: Settings): void {
+  const exposure = exposureOf(account).toNumber();
+  facts.exposure_pct =
+    exposure && round((100 * exposure) / Math.max(1e-9, equityOf(account, settings).toNumber()), 100);
+  facts.drawdown_pct = round(drawdownPct(account, settings), 100);
+  const position = account.positions[symbol];
+  if (!position) return;
+  facts.position_entry = Number(Number(position.entryPrice).toPrecision(8));
+  facts.position_stop = Number(Number(position.stop).toPrecision(8));
+  facts.position_pnl_pct = round(100 * signOf(position.side) * (price / Number(position.entryPrice) - 1), 100);
+}
+
+/** Everything known about a symbol at the decision time, as one flat set of facts. */
+export function takeSnapshot(sources: Sources, settings: Settings): Snapshot {
+  const { asOf, timeframe, reading, feeds } = sources;
+  const facts: Facts = Object.assign({}, reading.facts, feeds.facts);
+  addAccountFacts(facts, sources, settings);
+  return {
+    closeTime: reading.closeTime,
+    timeframe,
+    stale: asOf - reading.closeTime > settings.regime.staleCandles * timeframeMs(timeframe),
+    regime: detectRegime(facts, settings.regime),
+    facts,
+    knownAt: feeds.knownAt,
+    headlines: feeds.headlines,
+    missing: feeds.missing,
+  };
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import { type Decision, decisionKey } from '../../domain/records/decision.js';
+import { HOUR_MS } from '../../domain/time.js';
+import { triggerSchema } from '../../domain/triggers/trigger.js';
+import { DECISIONS } from '../../ports/collections.js';
+import { ABSENT } from '../../ports/store.js';
+import type { Core } from '../context.js';
+import { readUsage } from '../models/usage.js';
+import { recordPrediction } from '../reflection/record-prediction.js';
+import { admit, startEvent } from './admit.js';
+import { assembleDecision } from './assemble-decision.js';
+import { need, PART_NAMES, type Run } from './parts.js';
+import { REVIEWS } from './reviews.js';
+import { loadRun, savePart, type Task } from './wrapper.js';
+
+const MAX_ERROR_CHARACTERS = 1000;
+
+/** Writes the decision and its prediction. The first record stands, and a repeat only finishes what is missing. */
+export async function recordRun(core: Core, run: Run): Promise<Decision> {
+  const { store, notifier } = core;
+  const { id, symbol } = need(run, 'opening');
+  const key = decisionKey(id);
+  let decision = assembleDecision(core, run, await readUsage(store, id));
+  if (await store.put(DECISIONS, key, decision, ABSENT)) {
+    notifier.notify(
+      decision.error === null
+        ? { kind: 'verdict', decision }
+        : { kind: 'alert', code: 'run_failed', symbol, message: `Run ${id} failed: ${decision.error}` },
+    );
+  } else {
+    decision = (await store.get(DECISIONS, key))?.value ?? decision;
+  }
+  await recordPrediction(core, decision);
+  if (decision.verdict) {
+    await store.set(REVIEWS, symbol, {
+      decisionId: id,
+      trigger: decision.trigger,
+      dueAt: decision.asOf + decision.verdict.next_review_hours * HOUR_MS,
+    });
+  }
+  return decision;
+}
+
+const recordEvent = startEvent.extend({
+  error: z.object({ Error: z.string().nullish(), Cause: z.string().nullish() }).optional(),
+});
+
+/** Lambda reports a thrown error as JSON with a stack trace. Everything else reports plain text. */
+function explain({ Error: name, Cause: cause }: NonNullable<z.infer<typeof recordEvent>['error']>): string {
+  try {
+    return z.object({ errorMessage: z.string() }).parse(JSON.parse(cause ?? '')).errorMessage;
+  } catch {
+    return cause || name || 'unknown error';
+  }
+}
+
+/** It starts from the execution's own input, so that a run is recorded even when Open failed or the input was bad. */
+export const recordTask: Task<Core> = async (core, event) => {
+  const { trigger, execution, error } = recordEvent.parse(event);
+  const { opening, repeat } = await admit(core, triggerSchema.catch(triggerSchema.parse({})).parse(trigger), execution);
+  const { id } = opening;
+  if (repeat) return { id, repeat, status: 'dropped' };
+  if (error) await savePart(core.store, id, 'failure', explain(error).slice(0, MAX_ERROR_CHARACTERS));
+  const run = { ...(await loadRun(core.store, id, PART_NAMES)), opening };
+  const { status } = await recordRun(core, run);
+  return { id, repeat, status };
+};

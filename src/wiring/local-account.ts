@@ -1,0 +1,40 @@
+import { systemClock } from '../adapters/clock/clocks.js';
+import type { Table } from '../adapters/dynamodb/table.js';
+import { journalled } from '../adapters/journal/journalled-store.js';
+import type { Config } from '../config/load-config.js';
+import { openDatabase } from '../local/database.js';
+import type { Core } from '../steps/context.js';
+import { accountKeyOf, createCore, installationOf } from './core.js';
+import { createChatNotifier } from './notifier.js';
+
+export interface Closable {
+  /** Delivers what is queued for chat and lets go of the table. */
+  close(): Promise<void>;
+}
+
+export interface LocalAccount extends Core, Closable {
+  table: Table;
+}
+
+/** The account of a data folder that the settings name, or a new one for a replay. */
+export async function openLocalAccount(
+  { settings, secrets }: Config,
+  dataDir: string,
+  replay?: string,
+): Promise<LocalAccount> {
+  const notifier = createChatNotifier({ settings, secrets });
+  const table = await openDatabase(dataDir);
+  try {
+    const installation = await installationOf(table);
+    const accountKey = accountKeyOf(installation, settings.exchange, replay);
+    const store = journalled(table.storeFor(accountKey), dataDir, accountKey);
+    const close = async (): Promise<void> => {
+      await notifier.flush();
+      await table.close();
+    };
+    return { ...createCore({ settings, installation, accountKey, store, clock: systemClock, notifier }), table, close };
+  } catch (error) {
+    await table.close();
+    throw error;
+  }
+}

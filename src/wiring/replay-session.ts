@@ -1,0 +1,22 @@
+import { systemClock } from '../adapters/clock/clocks.js';
+import type { Config } from '../config/load-config.js';
+import type { MarketHistory } from '../domain/market/history.js';
+import { createCommittee } from './committee.js';
+import { uniqueId } from './core.js';
+import { openLocalAccount } from './local-account.js';
+import { createReplay, SILENT } from './replay.js';
+import { extend, type Session } from './session.js';
+
+/** A fresh paper account on a recorded market, whose records go to the data folder marked as a replay. */
+export async function openReplaySession(
+  config: Config,
+  dataDir: string,
+  histories: ReadonlyMap<string, MarketHistory>,
+  start: number,
+): Promise<Session> {
+  const account = await openLocalAccount(config, dataDir, uniqueId().slice(0, 8));
+  return extend(account, async ({ store, installation, accountKey }) => {
+    const committee = await createCommittee({ ...config, store, clock: systemClock, notifier: SILENT });
+    return createReplay({ settings: config.settings, histories, start, store, committee, installation, accountKey });
+  });
+}
