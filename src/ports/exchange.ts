@@ -1,5 +1,12 @@
 import type { Decimal } from '../domain/decimal.js';
-import type { OrderRef, OrderRequest, OrderState, OutsideFill, SendResult } from '../domain/orders/order.js';
+import type {
+  FundingPayment,
+  OrderRef,
+  OrderRequest,
+  OrderState,
+  OutsideFill,
+  SendResult,
+} from '../domain/orders/order.js';
 
 /**
  * One trading account at one venue. Quantities are in the base coin. A query that fails throws an ExchangeError:
@@ -26,7 +33,7 @@ export interface Exchange {
   /** The quote currency that is free to spend or to use as margin. */
   freeQuote(symbol: string): Promise<Decimal>;
   /** Funding settled on the symbol after `since`, positive when received. */
-  funding(symbol: string, since: number): Promise<{ id: string; time: number; amount: Decimal }[]>;
+  funding(symbol: string, since: number): Promise<FundingPayment[]>;
   /** Fills on the symbol after `since`, oldest first, to price what the user closed by hand. */
   fills(symbol: string, since: number): Promise<OutsideFill[]>;
 }

@@ -33,7 +33,7 @@ export const positionSchema = z.object({
   stops: z.array(z.object({ time: z.number(), price: z.number() })),
   bestClose: z.number(),
   /** The close of the last candle that the stop has followed. */
-  trailedTo: z.number(),
+  trailedTo: z.number().nullable(),
 
   /** All quote currency received less all paid, fees and funding included. */
   cash: decimalSchema,

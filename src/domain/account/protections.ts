@@ -2,9 +2,9 @@ import { isUnresolved } from '../orders/claim.js';
 import type { Denial } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import { DAY_MS, HOUR_MS, isoTime } from '../time.js';
+import { nextMidnight } from '../triggers/zone.js';
 import { type Account, bookOf, type Lock } from './account.js';
 import { fallPct, profitOf } from './ledger.js';
-import { nextMidnight } from './midnight.js';
 
 export function isInForce(lock: Lock, now: number): boolean {
   return lock.until === null || now < lock.until;
@@ -56,7 +56,7 @@ export function passTime(account: Account, settings: Settings, now: number): Acc
   if (now < lifted.day.endsAt) return lifted;
   // With nothing open and nothing changed, the new day would start from the same figure.
   if (isIdle(lifted) && Number(lifted.realised) === lifted.day.startProfit) return lifted;
-  const day = { endsAt: nextMidnight(now, settings.schedule.timezone), startProfit: profitOf(lifted).toNumber() };
+  const day = { endsAt: nextMidnight(settings.schedule.timezone, now), startProfit: profitOf(lifted).toNumber() };
   return { ...lifted, day };
 }
 

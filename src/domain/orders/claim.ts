@@ -16,6 +16,7 @@ const DOUBT_MS = 15 * MINUTE_MS;
 
 /** The verdict or event that an order serves, against which its costs are measured. */
 export const originSchema = z.object({ decisionId: z.string(), time: z.number(), price: decimalSchema });
+export type Origin = z.infer<typeof originSchema>;
 
 /** The right to send one order once. It is written before the order is sent, and removed when the order is final. */
 export const claimSchema = z.object({

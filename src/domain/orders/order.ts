@@ -51,3 +51,13 @@ export interface OutsideFill {
   price: Decimal;
   feeQuote: Decimal;
 }
+
+/** What was traded, by whatever order. */
+export type Fills = Omit<OrderState, 'status' | 'venueId'>;
+
+export interface FundingPayment {
+  id: string;
+  time: number;
+  /** Positive when received. */
+  amount: Decimal;
+}

@@ -1,0 +1,60 @@
+import { candleEnd } from '../../domain/market/candle.js';
+import type { Settings } from '../../domain/settings/settings.js';
+import { HOUR_MS } from '../../domain/time.js';
+import type { Clock } from '../../ports/clock.js';
+import type { MarketData } from '../../ports/market-data.js';
+import type { Store } from '../../ports/store.js';
+import { filled, type PaperBook, type PaperOrder, paidFunding, withOrder } from './paper-book.js';
+import { reaches, triggerIn } from './stop-trigger.js';
+
+export interface PaperPorts {
+  settings: Settings;
+  store: Store;
+  market: MarketData;
+  clock: Clock;
+}
+
+/** Settles the funding that fell due by `until`, each payment at the last close before it. */
+export async function fundUntil(ports: PaperPorts, symbol: string, book: PaperBook, until: number): Promise<PaperBook> {
+  const { settings, market } = ports;
+  if (settings.exchange.market === 'spot' || Number(book.holding) === 0 || until <= book.fundedTo) return book;
+  const priced = [];
+  for (const rate of await market.fundingRates(symbol, book.fundedTo, until)) {
+    const { candles } = await market.path(symbol, rate.knownAt - HOUR_MS, rate.knownAt);
+    priced.push({ ...rate, price: candles.at(-1)?.close ?? Number(book.lastPrice) });
+  }
+  return priced.length > 0 ? paidFunding(book, priced) : book;
+}
+
+async function checkStop(ports: PaperPorts, symbol: string, book: PaperBook, order: PaperOrder): Promise<PaperBook> {
+  const { settings, market, clock } = ports;
+  if (!order.stop) return book;
+  const now = clock.now();
+  const stop = { side: order.side, price: order.stop.price, placedAt: order.time };
+  let checked = book;
+  if (now > order.stop.checkedTo) {
+    const { candles, timeframe } = await market.path(symbol, order.stop.checkedTo, now);
+    const trigger = triggerIn(candles, timeframe, stop);
+    if (trigger) {
+      // The fill is stamped at the candle's close but came before it, so it misses a payment due at that close.
+      const funded = await fundUntil(ports, symbol, book, trigger.time - 1);
+      return filled(funded, order, trigger.price, trigger.time, settings.exchange);
+    }
+    const last = candles.at(-1);
+    if (last)
+      checked = withOrder(book, { ...order, stop: { ...order.stop, checkedTo: candleEnd(last.time, timeframe) } });
+  }
+  const quote = await market.quote(symbol);
+  const price = order.side === 'sell' ? quote.bid : quote.ask;
+  if (!reaches(stop, price)) return checked;
+  return filled(await fundUntil(ports, symbol, checked, now), order, price, now, settings.exchange);
+}
+
+/** No process watches a paper stop, so whoever asks next fills it as the prices since would have. */
+export async function triggerStops(ports: PaperPorts, symbol: string, before: PaperBook): Promise<PaperBook> {
+  let book = before;
+  for (const order of before.orders) {
+    if (order.status === 'open') book = await checkStop(ports, symbol, book, order);
+  }
+  return book;
+}

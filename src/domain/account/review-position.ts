@@ -1,0 +1,58 @@
+import { toDecimal } from '../decimal.js';
+import { midPrice, type Quote } from '../market/instrument.js';
+import { signOf } from '../risk/action.js';
+import { stopPrice, trailedStop } from '../risk/stops.js';
+import type { Settings } from '../settings/settings.js';
+import type { Position } from './account.js';
+import { withExit } from './position.js';
+
+/** Keeps the account item small however long a trend runs. The first level always stays. */
+const MOST_STOP_LEVELS = 200;
+
+/** The candles that closed since the stop last trailed. */
+export interface Closes {
+  closes: number[];
+  closeTime: number;
+  atr: number | undefined;
+}
+
+function trailed(position: Position, { closes, closeTime, atr }: Closes, settings: Settings, now: number): Position {
+  if (closeTime === position.trailedTo) return position;
+  const { side, instrument } = position;
+  const bestClose = closes.reduce((a, b) => (signOf(side) * (b - a) > 0 ? b : a), position.bestClose);
+  const seen = { ...position, bestClose, trailedTo: closeTime };
+  if (closes.length === 0 || !atr) return seen;
+  const level = trailedStop(side, Number(position.stop), bestClose, atr, settings.risk);
+  if (level === Number(position.stop)) return seen;
+  const stop = stopPrice(side, level, instrument.priceStep);
+  if (signOf(side) * (Number(stop) - Number(position.stop)) <= 0) return seen;
+  const kept = position.stops.length < MOST_STOP_LEVELS ? position.stops : position.stops.toSpliced(1, 1);
+  return { ...seen, stop, stops: [...kept, { time: now, price: Number(stop) }] };
+}
+
+/** Marks the position, trails its stop and decides whether the price ends it. Returns its argument if nothing is new. */
+export function reviewPosition(
+  before: Position,
+  quote: Quote,
+  closes: Closes | null,
+  settings: Settings,
+  now: number,
+): Position {
+  const mark = midPrice(quote);
+  const marked = mark === before.mark ? before : { ...before, mark };
+  if (before.exit) return marked;
+  const position = closes ? trailed(marked, closes, settings, now) : marked;
+  const { id, side, target, trails, stop, stops } = position;
+  const price = side === 'long' ? quote.bid : quote.ask;
+  if (!trails && target !== null && signOf(side) * (price - target) >= 0) {
+    return withExit(position, 'target', now, { decisionId: id, time: now, price: toDecimal(target) });
+  }
+  // A resting stop gets some room to fire by itself. One that has not, or a new level that is already passed, is an exit.
+  const roomBps = stop === before.stop ? settings.execution.maxSlippageBps : 0;
+  if (signOf(side) * (1 - price / Number(stop)) * 10_000 < roomBps) return position;
+  return withExit(position, stops.length > 1 ? 'trailing_stop' : 'stop', now, {
+    decisionId: id,
+    time: now,
+    price: stop,
+  });
+}

@@ -1,0 +1,56 @@
+import { type Account, type Position, withPosition } from '../account/account.js';
+import { dec } from '../decimal.js';
+import { signOf } from '../risk/action.js';
+import { stopPrice } from '../risk/stops.js';
+import type { Claim } from './claim.js';
+import type { OrderState } from './order.js';
+import { averagePrice, feeOf } from './order-costs.js';
+import { post } from './outbox.js';
+
+/** Turns a filled entry into a position. The stop keeps its planned distance from the real fill. */
+export function openPosition(account: Account, claim: Claim, state: OrderState): Account {
+  const { action, intent, instrument, others } = claim.entry ?? {};
+  if (!action?.proposal || !intent || !instrument || !others) throw new TypeError(`${claim.clientId} is no entry`);
+  const { symbol, origin } = claim;
+  const { side, price, stop: plannedStop, target, trails } = action.proposal;
+  const { time } = state;
+  const entryPrice = averagePrice(state.cost, state.filled);
+  const quantity = dec(state.filled).minus(state.feeBase).toFixed();
+  const mark = Number(entryPrice);
+  const stop = stopPrice(side, (mark * plannedStop) / price, instrument.priceStep);
+  const position: Position = {
+    id: origin.decisionId,
+    symbol,
+    side,
+    quantity,
+    entryPrice,
+    openedAt: time,
+    stop,
+    target,
+    trails,
+    mark,
+    regime: intent.regime,
+    reason: intent.reason,
+    instrument,
+    risk: Number(state.cost) * Math.abs(1 - plannedStop / price),
+    stops: [{ time, price: Number(stop) }],
+    bestClose: mark,
+    trailedTo: null,
+    cash: dec(state.cost).times(-signOf(side)).minus(state.feeQuote).toFixed(),
+    fees: feeOf(state).toFixed(),
+    funding: '0',
+    fundedTo: time,
+    fundingCheckedAt: time,
+    closed: null,
+    others,
+    venueIds: [],
+    handFillsTo: time,
+    shortSince: null,
+    disturbed: false,
+    exit: null,
+    failures: 0,
+    stopRetryAt: 0,
+  };
+  const outcome = { ...action, quantity, price: entryPrice, stop };
+  return post(withPosition(account, position), symbol, { kind: 'outcome', planId: position.id, action: outcome });
+}

@@ -1,0 +1,88 @@
+import type { Account } from '../account/account.js';
+import { reservedOf } from '../account/ledger.js';
+import { type Decimal, dec, toDecimal } from '../decimal.js';
+import { type Instrument, midPrice, type Quote } from '../market/instrument.js';
+import { round } from '../market/window-facts.js';
+import { type Denial, type EntryIntent, hold, type Plan } from '../risk/action.js';
+import { gateEntry } from '../risk/gates.js';
+import { isoTime } from '../time.js';
+import { installationOf } from './client-id.js';
+import { type Claimant, withClaim } from './make-claim.js';
+import type { OrderRef } from './order.js';
+import { post, raise } from './outbox.js';
+
+/** What the venue shows just before an entry. */
+export interface Arrival {
+  quote: Quote;
+  instrument: Instrument;
+  holding: Decimal;
+  freeQuote: Decimal;
+  openOrders: OrderRef[];
+}
+
+/** A refusal is stored like a fill, so that a second delivery of the plan cannot trade after the first said hold. */
+export function refuse(account: Account, plan: Plan, denial: Denial): Account {
+  return post(account, plan.symbol, { kind: 'outcome', planId: plan.id, action: hold(denial, plan.action.proposal) });
+}
+
+export function expiry(plan: Plan, now: number): Denial | null {
+  if (now <= plan.expiresAt) return null;
+  const message = `The verdict expired at ${isoTime(plan.expiresAt)}, before its order could be sent.`;
+  return { code: 'verdict_expired', message, numbers: { late_ms: now - plan.expiresAt } };
+}
+
+function priceMoved({ decisionPrice }: Plan, quote: Quote, price: number, limit: number): Denial | null {
+  const furthest = Math.max(Math.abs(price - decisionPrice), Math.abs(midPrice(quote) - decisionPrice));
+  const moved = round((10_000 * furthest) / decisionPrice, 100);
+  if (moved <= limit) return null;
+  const message = `The price went from ${decisionPrice} to ${price} since the decision: ${moved} bps, over the limit of ${limit}.`;
+  return { code: 'price_moved', message, numbers: { moved_bps: moved, limit_bps: limit } };
+}
+
+/** Gates the entry again and claims it, or records why not. One conditional write carries the result. */
+export function reviewEntry(
+  account: Account,
+  plan: Plan,
+  intent: EntryIntent,
+  { quote, instrument, holding, freeQuote, openOrders }: Arrival,
+  claimant: Claimant,
+): Account {
+  const { settings, installation, now } = claimant;
+  const { symbol } = plan;
+  const spot = settings.exchange.market === 'spot';
+  const price = intent.side === 'long' ? quote.ask : quote.bid;
+  const late = expiry(plan, now) ?? priceMoved(plan, quote, price, settings.execution.maxSlippageBps);
+  if (late) return refuse(account, plan, late);
+
+  const buyingPower = dec(freeQuote).times(spot ? 1 : settings.exchange.leverage);
+  const maxNotional = buyingPower.minus(reservedOf(account)).toNumber();
+  const action = gateEntry(intent, { symbol, price, account, instrument, settings, now, maxNotional });
+  if (action.quantity === null) return post(account, symbol, { kind: 'outcome', planId: plan.id, action });
+
+  const foreign = openOrders.find((order) => installationOf(order.clientId) !== null);
+  if (foreign) {
+    const owner = installationOf(foreign.clientId);
+    const whose = owner === installation ? 'is missing from these records' : `belongs to installation ${owner}`;
+    const message = `The open order ${foreign.clientId} on ${symbol} ${whose}. Close that position and cancel the order to allow entries.`;
+    const alerted = raise(account, symbol, 'foreign_orders', `${owner}`, message);
+    return refuse(alerted, plan, { code: 'foreign_orders', message, numbers: {} });
+  }
+  if (!spot && !dec(holding).eq(0)) {
+    const message = `The exchange shows a ${symbol} position of ${holding} that Tribunal did not open, and an entry would merge with it.`;
+    return refuse(account, plan, { code: 'foreign_position', message, numbers: { holding: Number(holding) } });
+  }
+
+  // The plan's size may be what a person approved, so a second look can shrink it but never raise it.
+  const planned = plan.action.quantity ?? action.quantity;
+  const order = {
+    symbol,
+    purpose: 'entry',
+    side: intent.side === 'long' ? 'buy' : 'sell',
+    quantity: dec(planned).lt(action.quantity) ? planned : action.quantity,
+    stopPrice: null,
+    origin: { decisionId: plan.id, time: plan.decidedAt, price: toDecimal(plan.decisionPrice) },
+    arrivalPrice: toDecimal(price),
+    entry: { action, intent, instrument, others: holding },
+  } as const;
+  return withClaim(account, order, claimant);
+}

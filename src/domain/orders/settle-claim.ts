@@ -1,0 +1,110 @@
+import { type Account, type Position, withBook, withPosition } from '../account/account.js';
+import { reduced, withExit } from '../account/position.js';
+import { hold } from '../risk/action.js';
+import { isoDate, MINUTE_MS } from '../time.js';
+import type { Claim } from './claim.js';
+import { openPosition } from './open-position.js';
+import type { OrderState, SendResult } from './order.js';
+import { tcaOf } from './order-costs.js';
+import { post, raise } from './outbox.js';
+
+const MOST_FAILURES = 3;
+const RETRY_MS = MINUTE_MS;
+
+/** Why an order came to nothing. */
+interface Failure {
+  code: 'order_rejected' | 'never_placed' | 'not_filled';
+  message: string;
+  /** Sending the same stop again would be pointless. */
+  final: boolean;
+}
+
+function stopFailed(account: Account, position: Position, failure: Failure, now: number): Account {
+  const { symbol, id, exit } = position;
+  const failures = position.failures + 1;
+  if ((!failure.final && failures < MOST_FAILURES) || (exit && now >= exit.retryAt)) {
+    return withPosition(account, { ...position, failures });
+  }
+  if (exit) {
+    const message = `${symbol} has NO STOP and cannot be closed: ${failure.message} Tribunal tries again every minute. Check the exchange now.`;
+    const waiting = withPosition(account, { ...position, failures: 0, stopRetryAt: now + RETRY_MS });
+    return raise(waiting, symbol, 'no_stop', `${id} stuck`, message);
+  }
+  const message = `The stop on ${symbol} could not be placed, so the position is being closed: ${failure.message}`;
+  return raise(withPosition(account, withExit(position, 'no_stop', now)), symbol, 'no_stop', id, message);
+}
+
+/** An exit that keeps failing gives way to the stop, so that the position does not wait unprotected. */
+function exitFailed(account: Account, position: Position, failure: Failure, now: number): Account {
+  const { symbol, id, exit } = position;
+  const failures = position.failures + 1;
+  if (failures < MOST_FAILURES || !exit) return withPosition(account, { ...position, failures });
+  const waiting = withPosition(account, { ...position, failures: 0, exit: { ...exit, retryAt: now + RETRY_MS } });
+  const message = `${symbol} could not be closed: ${failure.message} Tribunal puts the stop back and tries again every minute.`;
+  return raise(waiting, symbol, 'unresolved_order', `${id} exit`, message);
+}
+
+/** An entry is dropped for good. A stop or an exit gets a new claim from the next move. */
+function failed(before: Account, claim: Claim, failure: Failure, now: number): Account {
+  const { symbol, purpose } = claim;
+  const account = withBook(before, symbol, { claim: null });
+  const position = account.positions[symbol];
+  if (!position) {
+    const action = hold({ ...failure, numbers: {} }, claim.entry?.action.proposal);
+    return post(account, symbol, { kind: 'outcome', planId: claim.origin.decisionId, action });
+  }
+  return (purpose === 'stop' ? stopFailed : exitFailed)(account, { ...position, disturbed: true }, failure, now);
+}
+
+export function settleRejected(
+  before: Account,
+  claim: Claim,
+  { cause, message: reply }: Extract<SendResult, { outcome: 'rejected' }>,
+  now: number,
+): Account {
+  const { symbol } = claim;
+  const message = `The exchange rejected the ${claim.purpose} order (${reply}).`;
+  let account = cause === 'access' ? raise(before, symbol, 'key_rejected', isoDate(now), message) : before;
+  const position = account.positions[symbol];
+  // The price passed a trailed stop while it was being moved: that is the stop's own exit, and no fault.
+  if (cause === 'would_trigger' && position && position.stops.length > 1 && !position.exit) {
+    account = withPosition(account, withExit(position, 'trailing_stop', now));
+  }
+  return failed(account, claim, { code: 'order_rejected', message, final: cause !== 'expired' }, now);
+}
+
+export function settleMissing(account: Account, claim: Claim, now: number): Account {
+  const message = `The exchange has no record of the ${claim.purpose} order ${claim.clientId}.`;
+  const settled = failed(account, claim, { code: 'never_placed', message, final: false }, now);
+  if (claim.purpose !== 'entry' || claim.state === 'claimed' || claim.state === 'unanswered') return settled;
+  const warning = `${message} There were signs that it filled. Check the ${claim.symbol} balance: Tribunal does not protect it.`;
+  return raise(settled, claim.symbol, 'unresolved_order', `${claim.clientId} dropped`, warning);
+}
+
+function settleUnfilled(account: Account, claim: Claim, now: number): Account {
+  const { symbol, purpose, clientId } = claim;
+  if (purpose === 'stop' && claim.state === 'cancelling') return withBook(account, symbol, { claim: null });
+  const message = `The ${purpose} order ${clientId} ended without a fill.`;
+  const settled = failed(account, claim, { code: 'not_filled', message, final: false }, now);
+  if (claim.state !== 'resting') return settled;
+  const warning = `The stop on ${symbol} was removed from the exchange. Tribunal restores it if the position is still there.`;
+  return raise(settled, symbol, 'no_stop', clientId, warning);
+}
+
+/** Books an order that is final. Removing the claim in the same write is what makes each fill count once. */
+export function settleDone(before: Account, claim: Claim, state: OrderState, now: number): Account {
+  const { symbol, purpose } = claim;
+  const filled = Number(state.filled) > 0;
+  const costed =
+    filled || purpose !== 'stop' ? post(before, symbol, { kind: 'fill', tca: tcaOf(claim, state) }) : before;
+  if (!filled) return settleUnfilled(costed, claim, now);
+
+  const account = withBook(costed, symbol, { claim: null });
+  const position = account.positions[symbol];
+  if (!position) return openPosition(account, claim, state);
+  const stopReason = Number(claim.stopPrice) === position.stops[0]?.price ? 'stop' : 'trailing_stop';
+  const reason = purpose === 'exit' && position.exit ? position.exit.reason : stopReason;
+  // Whatever a partial fill leaves is sold next, after a look at what is really there.
+  const rest = withExit(reduced(position, state, reason), reason, now);
+  return withPosition(account, { ...rest, disturbed: true, venueIds: [...rest.venueIds, state.venueId] });
+}
