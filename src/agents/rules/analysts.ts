@@ -1,7 +1,9 @@
 import type { Briefing } from '../../domain/debate/briefing.js';
-import type { Analysis, Report } from '../../domain/debate/replies.js';
+import type { Absence, Analysis, Report } from '../../domain/debate/replies.js';
 import type { Analyst, Signal } from '../../domain/debate/roles.js';
-import type { Settings } from '../../domain/settings/settings.js';
+import { priceScale, round } from '../../domain/market/window-facts.js';
+import { stopShare } from '../../domain/risk/stops.js';
+import type { Language, Settings } from '../../domain/settings/settings.js';
 import { FUNDAMENTAL } from './readings/fundamental.js';
 import { ONCHAIN } from './readings/onchain.js';
 import { RISK } from './readings/risk.js';
@@ -37,7 +39,6 @@ const NO_DATA = {
 
 /** A weighted mean lean nearer to zero than this is a HOLD. */
 const CALL_FROM = 0.25;
-const RISK_STOP_PCT = 3;
 
 /** The call that a score from -1 to 1 amounts to. No rule is ever sure, so confidence ends at 85. */
 export function callOf(score: number): { recommendation: Signal; confidence: number } {
@@ -52,11 +53,21 @@ function riskScore(room: number, { snapshot, position }: Briefing): number {
   return position ? room * (position.side === 'long' ? 1 : -1) : 0;
 }
 
-function stopLossLevel(settings: Settings, { snapshot: { facts }, position }: Briefing, score: number): number | null {
+/** Where code would put the stop of an entry at middling confidence. */
+function stopLossLevel({ risk, exchange }: Settings, { snapshot, position }: Briefing, score: number): number | null {
   if (position) return position.stop;
-  if (facts.close === undefined || facts.atr === undefined) return null;
-  const distance = Math.max(settings.risk.stopAtr * facts.atr, (facts.close * RISK_STOP_PCT) / 100);
-  return facts.close + (score < 0 && settings.exchange.market === 'perpetual' ? distance : -distance);
+  const { close, atr = 0 } = snapshot.facts;
+  if (close === undefined || !(close > 0)) return null;
+  const stop = stopShare({ confidence: risk.table.mediumFrom, regime: snapshot.regime.name, atr }, close, risk);
+  return round(
+    close * Math.max(0, score < 0 && exchange.market === 'perpetual' ? 1 + stop : 1 - stop),
+    priceScale(close),
+  );
+}
+
+/** The absence of an analyst that has nothing to read, on `rules` or on a model. */
+export function noData(language: Language, role: Analyst): Absence {
+  return { absent: NO_DATA[language][role], failed: false };
 }
 
 export function analyse(settings: Settings, role: Analyst, briefing: Briefing): Analysis {
@@ -73,12 +84,12 @@ export function analyse(settings: Settings, role: Analyst, briefing: Briefing): 
     const sentence = sentenceOf(rule, facts, lean, language);
     reasoning = reasoning === '' || language === 'zh' ? reasoning + sentence : `${reasoning} ${sentence}`;
   }
-  if (reasoning === '') return { absent: NO_DATA[language][role], failed: false };
+  if (reasoning === '') return noData(language, role);
 
   // The floor keeps one minor reading from passing for a strong view.
   const mean = sum / Math.max(weight, 2);
   const score = role === 'risk' ? riskScore(mean, briefing) : mean;
-  const metadata: Report['metadata'] = { score: Math.round(100 * score) / 100 + 0 };
+  const metadata: Report['metadata'] = { score: round(score, 100) };
   if (role === 'technical' && facts.rsi !== undefined) metadata.rsi_signal = rsiSignal(facts.rsi);
   if (role === 'risk') metadata.stop_loss_level = stopLossLevel(settings, briefing, score);
   const { recommendation, confidence } = callOf(score);

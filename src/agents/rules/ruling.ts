@@ -1,6 +1,8 @@
 import type { Briefing, Hearing } from '../../domain/debate/briefing.js';
 import type { Signal } from '../../domain/debate/roles.js';
+import { priceScale, round } from '../../domain/market/window-facts.js';
 import { signOf } from '../../domain/risk/action.js';
+import { stopShare } from '../../domain/risk/stops.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { meanOpinion, panelOf } from './opinion.js';
 import { trendOf } from './trend.js';
@@ -28,6 +30,8 @@ export interface Ruling {
 
 const ENTER_FROM = 0.1;
 const EXIT_FROM = 0.5;
+/** A short's target, as a share of the price, stays above zero however wide its stop. */
+const LOWEST_TARGET = 0.1;
 
 function moodOf({ analyses, guests, debate }: Hearing): number {
   const panel = panelOf(analyses);
@@ -37,6 +41,17 @@ function moodOf({ analyses, guests, debate }: Hearing): number {
 
 function signalOf(direction: number): Signal {
   return direction > 0 ? 'BUY' : 'SELL';
+}
+
+/** As many stop distances away as the gate will count, since a trend trade lives on its few long runs. */
+export function targetFor(
+  { risk }: Settings,
+  { price, snapshot }: Briefing,
+  direction: number,
+  confidence: number,
+): number {
+  const stop = stopShare({ confidence, regime: snapshot.regime.name, atr: snapshot.facts.atr ?? 0 }, price, risk);
+  return round(price * Math.max(LOWEST_TARGET, 1 + direction * risk.maxRewardStops * stop), priceScale(price));
 }
 
 /** The judge's decision, before it is put into words. */
@@ -63,6 +78,6 @@ export function ruleOn(settings: Settings, briefing: Briefing, hearing: Hearing)
   if (trend < 0 && settings.exchange.market === 'spot') return ruling('downtrend_on_spot', 'HOLD', 60 - 20 * mood);
   if (regime.name !== 'TRENDING' || regime.direction !== trend) return ruling('no_setup', 'HOLD', 55);
   if (trend * mood < ENTER_FROM) return ruling('unconvinced', 'HOLD', 55 - 20 * trend * mood);
-  const reach = Math.min(0.9 * briefing.price, Math.max(0.15 * briefing.price, 8 * (facts.atr ?? 0)));
-  return ruling('follow_trend', signalOf(trend), 60 + 20 * trend * mood, briefing.price + trend * reach);
+  const confidence = Math.round(60 + 20 * trend * mood);
+  return ruling('follow_trend', signalOf(trend), confidence, targetFor(settings, briefing, trend, confidence));
 }

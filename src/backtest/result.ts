@@ -1,0 +1,155 @@
+import { type Decimal, toDecimal } from '../domain/decimal.js';
+import { round } from '../domain/market/window-facts.js';
+import type { ExitReason, Trade } from '../domain/records/trade.js';
+import { isoTime } from '../domain/time.js';
+import { monthlyReturns, monthOf, sumOf, type TradeTotals, totalsBy, totalsOf } from './breakdowns.js';
+import { cutoffCaveat, dataCaveats, runCaveats } from './caveats.js';
+import { knowledgeEnd, type ModelFigures, modelFiguresOf, speakersOf } from './model-figures.js';
+import { curveFrom, type EquityPoint, type Performance, performanceOf } from './performance.js';
+import type { Histories } from './period.js';
+import type { Backtest } from './run-backtest.js';
+
+export interface Metrics extends Performance, Omit<TradeTotals, 'pnl'> {
+  /** The share of decisions that placed no order. A failed run is no hold and is left out. */
+  holdRatePct: number;
+  timeInMarketPct: number;
+}
+
+interface Month {
+  month: string;
+  returnPct: number;
+  buyAndHoldPct: number;
+  /** Those that closed in the month. */
+  trades: number;
+  /** Null when no model spoke, or its cutoff is not known. */
+  beforeCutoff: boolean | null;
+}
+
+type TradeLine = Omit<Trade, 'entryTime' | 'exitTime' | 'exitReason' | 'stops'> & {
+  entryTime: string;
+  exitTime: string;
+  exitReason: ExitReason | 'end_of_data';
+};
+
+/** A backtest as `--json` prints it. */
+export interface BacktestResult {
+  symbols: string[];
+  from: string;
+  to: string;
+  timeframe: string;
+  market: 'spot' | 'perpetual';
+  profile: string;
+  /** The models that spoke, or `rules`. */
+  speakers: string[];
+  metrics: Metrics;
+  buyAndHold: Performance;
+  /** The same figures for the part after the model's training cutoff, when that falls inside the period. */
+  afterCutoff: { from: string; metrics: Performance; buyAndHold: Performance } | null;
+  /** `finalEquity` = `capital` + `pnl` - `modelCost`. `pnl` is after fees, slippage and funding. */
+  ledger: Record<'capital' | 'finalEquity' | 'pnl' | 'fees' | 'funding' | 'modelCost', Decimal>;
+  decisions: { total: number; decided: number; skipped: number; failed: number; holds: Record<string, number> };
+  model: ModelFigures | null;
+  warnings: string[];
+  byRegime: Record<string, TradeTotals & { decisions: number }>;
+  byExitReason: Record<string, TradeTotals>;
+  bySymbol: Record<string, TradeTotals>;
+  byMonth: Month[];
+  trades: TradeLine[];
+  /** Daily. */
+  equity: { time: string; equity: number; buyAndHold: number }[];
+}
+
+export function metricsOf({ curve, trades, tally, period, exposedMs }: Backtest): Metrics {
+  const { pnl: _, ...totals } = totalsOf(trades);
+  const { decided, skipped } = tally.statuses;
+  return {
+    ...performanceOf(curve),
+    ...totals,
+    holdRatePct: round((100 * tally.held) / Math.max(1, decided + skipped), 100),
+    timeInMarketPct: round((100 * exposedMs) / (period.end - period.start), 100),
+  };
+}
+
+function monthsOf({ curve, buyAndHold, trades }: Backtest, known: number | null): Month[] {
+  const held = monthlyReturns(buyAndHold.points);
+  const closed = new Map<string, number>();
+  for (const { exitTime } of trades) closed.set(monthOf(exitTime), (closed.get(monthOf(exitTime)) ?? 0) + 1);
+  return [...monthlyReturns(curve.points)].map(([month, returnPct]) => ({
+    month,
+    returnPct,
+    buyAndHoldPct: held.get(month) ?? 0,
+    trades: closed.get(month) ?? 0,
+    beforeCutoff: known === null ? null : Date.parse(month) < known,
+  }));
+}
+
+export function dailyEquity({ curve, buyAndHold }: Backtest): { time: number; equity: number; buyAndHold: number }[] {
+  return curve.points.map(({ time, equity }, index) => ({
+    time,
+    equity: round(equity, 1e6),
+    buyAndHold: round((buyAndHold.points[index] as EquityPoint).equity, 1e6),
+  }));
+}
+
+export function resultOf(backtest: Backtest, histories: Histories): BacktestResult {
+  const { replay, period, curve, buyAndHold, trades, unfinished, tally } = backtest;
+  const { settings } = replay;
+  const exitReason = (trade: Trade): TradeLine['exitReason'] =>
+    unfinished.has(trade.id) ? 'end_of_data' : trade.exitReason;
+  const speakers = speakersOf(settings);
+  const cutoff = knowledgeEnd(settings);
+  const known = typeof cutoff === 'number' ? cutoff : null;
+  const pnl = sumOf(trades, 'pnl');
+  return {
+    symbols: settings.symbols,
+    from: isoTime(period.start),
+    to: isoTime(period.end),
+    timeframe: period.timeframe,
+    market: settings.exchange.market,
+    profile: settings.risk.profile,
+    speakers: speakers.length > 0 ? speakers : ['rules'],
+    metrics: metricsOf(backtest),
+    buyAndHold: performanceOf(buyAndHold),
+    afterCutoff:
+      known !== null && known > period.start && known < period.end
+        ? {
+            from: isoTime(known),
+            metrics: performanceOf(curveFrom(curve.points, known)),
+            buyAndHold: performanceOf(curveFrom(buyAndHold.points, known)),
+          }
+        : null,
+    ledger: {
+      capital: toDecimal(settings.capital),
+      finalEquity: toDecimal(tally.costUsd.neg().plus(pnl).plus(settings.capital)),
+      pnl,
+      fees: sumOf(trades, 'fees'),
+      funding: sumOf(trades, 'funding'),
+      modelCost: toDecimal(tally.costUsd),
+    },
+    decisions: {
+      total: tally.total,
+      ...tally.statuses,
+      holds: Object.fromEntries([...tally.holdCodes].sort((a, b) => b[1] - a[1])),
+    },
+    model: modelFiguresOf(backtest),
+    warnings: [...cutoffCaveat(settings, period), ...dataCaveats(settings, histories, period), ...runCaveats(backtest)],
+    byRegime: Object.fromEntries(
+      [...tally.regimes]
+        .sort((a, b) => b[1] - a[1])
+        .map(([name, decisions]) => [name, { decisions, ...totalsOf(trades.filter(({ regime }) => regime === name)) }]),
+    ),
+    byExitReason: totalsBy(trades, exitReason),
+    bySymbol: totalsBy(trades, ({ symbol }) => symbol),
+    byMonth: monthsOf(backtest, known),
+    trades: trades.map((trade) => {
+      const { stops: _, ...line } = trade;
+      return {
+        ...line,
+        entryTime: isoTime(trade.entryTime),
+        exitTime: isoTime(trade.exitTime),
+        exitReason: exitReason(trade),
+      };
+    }),
+    equity: dailyEquity(backtest).map((point) => ({ ...point, time: isoTime(point.time) })),
+  };
+}

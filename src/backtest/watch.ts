@@ -1,0 +1,178 @@
+import type { Account } from '../domain/account/account.js';
+import { equityOf } from '../domain/account/ledger.js';
+import { TribunalError } from '../domain/errors.js';
+import { type Candle, candleEnd, type Timeframe } from '../domain/market/candle.js';
+import { countWhile } from '../domain/market/count-while.js';
+import { signOf } from '../domain/risk/action.js';
+import { readAccount } from '../steps/trading/account-item.js';
+import { closePositions } from '../steps/trading/close-positions.js';
+import { reconcile } from '../steps/trading/reconcile.js';
+import type { Replay } from '../wiring/replay.js';
+import { EquityCurve } from './performance.js';
+import type { Histories, Period } from './period.js';
+
+/** An open position in floats, which is exact enough to tell when the production steps must look at it. */
+interface Exposure {
+  sign: 1 | -1;
+  quantity: number;
+  mark: number;
+  stop: number;
+  target: number | null;
+}
+
+/** One symbol's place in its own candles. */
+class Track {
+  candle: Candle;
+  nextClose = 0;
+  exposure: Exposure | null = null;
+  #index: number;
+  #decisionIndex = 0;
+
+  constructor(
+    readonly symbol: string,
+    private readonly candles: readonly Candle[],
+    private readonly timeframe: Timeframe,
+    private readonly decisionCloses: readonly number[],
+    start: number,
+  ) {
+    this.#index = countWhile(candles, ({ time }) => candleEnd(time, timeframe) <= start) - 1;
+    this.candle = candles[this.#index] as Candle;
+    this.#lookAhead();
+  }
+
+  #lookAhead(): void {
+    const next = this.candles[this.#index + 1];
+    this.nextClose = next ? candleEnd(next.time, this.timeframe) : Number.POSITIVE_INFINITY;
+  }
+
+  /** Closes the next candle, and tells whether a decision candle has closed since the one before. */
+  advance(): boolean {
+    const time = this.nextClose;
+    this.candle = this.candles[++this.#index] as Candle;
+    this.#lookAhead();
+    const before = this.#decisionIndex;
+    while ((this.decisionCloses[this.#decisionIndex] ?? Number.POSITIVE_INFINITY) <= time) this.#decisionIndex++;
+    return this.#decisionIndex > before;
+  }
+}
+
+function touchesStop({ sign, stop }: Exposure, { low, high }: Candle): boolean {
+  return sign > 0 ? low <= stop : high >= stop;
+}
+
+/** The price at which a monitor would first have seen the target reached, if it was. */
+function targetFill({ sign, target }: Exposure, { open, low, high }: Candle): number | undefined {
+  if (target === null) return undefined;
+  if (sign > 0) return high >= target ? Math.max(open, target) : undefined;
+  return low <= target ? Math.min(open, target) : undefined;
+}
+
+/**
+ * Plays the monitor between decisions. It walks the files' own candles, marks equity at each close, and has the
+ * production `reconcile` look at a position whenever a stop or target is touched or a decision candle closes.
+ */
+export class Watch {
+  readonly curve: EquityCurve;
+  /** Spent on models so far. It comes off the curve, but not off the account, as in a live run. */
+  modelCost = 0;
+  /** Milliseconds with a position open. */
+  exposedMs = 0;
+  readonly #tracks: Track[];
+  #account: Account | null = null;
+  #equityAtMarks: number;
+  #time: number;
+
+  constructor(
+    private readonly replay: Replay,
+    histories: Histories,
+    { start, timeframe }: Period,
+  ) {
+    this.#tracks = [...histories].map(([symbol, history]) => {
+      const closes = replay.market.allCandles(symbol).map(({ time }) => candleEnd(time, timeframe));
+      return new Track(symbol, history.candles, history.timeframe, closes, start);
+    });
+    this.#time = start;
+    this.#equityAtMarks = replay.settings.capital;
+    this.curve = new EquityCurve(start, replay.settings.capital);
+  }
+
+  #follow(account: Account): void {
+    if (account === this.#account) return;
+    this.#account = account;
+    this.#equityAtMarks = equityOf(account, this.replay.settings).toNumber();
+    for (const track of this.#tracks) {
+      const position = account.positions[track.symbol];
+      track.exposure = position
+        ? {
+            sign: signOf(position.side),
+            quantity: Number(position.quantity),
+            mark: position.mark,
+            stop: Number(position.stop),
+            target: position.trails ? null : position.target,
+          }
+        : null;
+    }
+  }
+
+  #equity(): number {
+    let equity = this.#equityAtMarks - this.modelCost;
+    for (const { exposure, candle } of this.#tracks) {
+      if (exposure) equity += exposure.sign * exposure.quantity * (candle.close - exposure.mark);
+    }
+    return equity;
+  }
+
+  async #reconcile(symbol: string, time: number, shownPrice: number | undefined): Promise<void> {
+    const { clock, market } = this.replay;
+    clock.time = time;
+    market.showPrice(symbol, shownPrice);
+    this.#follow(await reconcile(this.replay, symbol));
+    market.showPrice(symbol);
+  }
+
+  /** Goes through every candle that closes by `until`, and leaves the clock there. */
+  async advanceTo(until: number): Promise<void> {
+    this.#follow(await readAccount(this.replay.store));
+    for (;;) {
+      let time = Number.POSITIVE_INFINITY;
+      for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
+      if (time > until) break;
+      if (this.#tracks.some(({ exposure }) => exposure)) this.exposedMs += time - this.#time;
+      this.#time = time;
+
+      for (const track of this.#tracks) {
+        if (track.nextClose !== time) continue;
+        const decisionCandleClosed = track.advance();
+        const { symbol, exposure, candle } = track;
+        if (!exposure) continue;
+        // A candle does not say which of its extremes came first, so the stop wins.
+        const stopped = touchesStop(exposure, candle);
+        const fill = stopped ? undefined : targetFill(exposure, candle);
+        // The decision that follows at `until` begins by reconciling its own symbol.
+        const due = decisionCandleClosed && (time < until || track !== this.#tracks[0]);
+        if (stopped || fill !== undefined || due) await this.#reconcile(symbol, time, fill);
+      }
+      this.curve.mark(time, this.#equity());
+    }
+    this.replay.clock.time = until;
+  }
+
+  /**
+   * Sells what is still open at the last close, paying the usual costs, so that the result holds no paper profit.
+   * Returns the ids of those trades.
+   */
+  async finish(end: number): Promise<Set<string>> {
+    await this.advanceTo(end);
+    const open = new Set(Object.values(this.#account?.positions ?? {}).map(({ id }) => id));
+    for (const { symbol, exposure, candle } of this.#tracks) {
+      if (!exposure) continue;
+      this.replay.market.showPrice(symbol, candle.close);
+      const { results } = await closePositions(this.replay, { symbol });
+      const error = results[0]?.error;
+      if (error) throw new TribunalError(`The last position in ${symbol} could not be closed: ${error}`);
+    }
+    this.#follow(await readAccount(this.replay.store));
+    this.curve.end(end, this.#equity());
+    return open;
+  }
+}

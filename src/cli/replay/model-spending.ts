@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import type { Contender } from '../../backtest/contenders.js';
+import { ModelDesk } from '../../backtest/model-desk.js';
+import type { Config } from '../../config/load-config.js';
+import { InputError } from '../../domain/errors.js';
+import { checkModels } from '../../domain/models/check-models.js';
+import { estimateDecision } from '../../domain/models/cost.js';
+import { printProgress } from '../output.js';
+import { count, usd } from './cells.js';
+import type { ReplayOptions } from './read-markets.js';
+
+async function confirmed(): Promise<boolean> {
+  const { confirm } = await import('@clack/prompts');
+  return (await confirm({ message: 'Go on?', output: process.stderr })) === true;
+}
+
+/** Tells what the replays are likely to cost and, on a terminal, asks before anything is paid for. */
+export async function openDesk(
+  { settings, secrets }: Config,
+  contenders: readonly Contender[],
+  decisionsEach: number,
+  options: ReplayOptions,
+): Promise<ModelDesk> {
+  let calls = 0;
+  let costUsd = 0;
+  for (const contender of contenders) {
+    checkModels(contender.settings, secrets);
+    const estimate = estimateDecision(contender.settings);
+    calls += decisionsEach * estimate.calls;
+    costUsd += decisionsEach * estimate.costUsd;
+  }
+  const budgetUsd = options.budget ?? settings.llm.budget.dayUsd;
+  printProgress(
+    `Cost estimate: about ${usd(costUsd)} for ${count(calls)} model calls in ${count(decisionsEach * contenders.length)} decisions. Skipped decisions, absent analysts and cached replies cost nothing.`,
+  );
+  printProgress(
+    `Budget: ${usd(budgetUsd)} (--budget).${costUsd > budgetUsd ? ' The run stops when that is spent, and resumes from its cache when run again.' : ''}`,
+  );
+  if (process.stdin.isTTY && process.stderr.isTTY && !options.yes && !(await confirmed())) {
+    throw new InputError('Stopped before any model call.');
+  }
+  return new ModelDesk({
+    secrets,
+    budgetUsd,
+    masked: options.mask ?? false,
+    cacheFolder: join(options.dataDir, 'reply-cache'),
+  });
+}
+
+export function spendingLine({ paidUsd, newCalls, cachedCalls }: ModelDesk): string {
+  return `Paid ${usd(paidUsd)} for ${count(newCalls)} new replies; ${count(cachedCalls)} came from the cache.`;
+}

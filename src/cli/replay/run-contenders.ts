@@ -1,0 +1,39 @@
+import type { Entrant } from '../../backtest/comparison.js';
+import type { Contender } from '../../backtest/contenders.js';
+import { type BacktestPlan, prepareBacktest } from '../../backtest/run-backtest.js';
+import { usesModels } from '../../domain/models/choice.js';
+import { printProgress } from '../output.js';
+import { clearProgress, progressBar } from './progress-bar.js';
+import type { Markets, ReplayOptions } from './read-markets.js';
+
+/** Replays each contender in turn, under one progress bar and one budget. A report shows the first one's debates. */
+export async function runContenders(
+  contenders: readonly Contender[],
+  markets: Markets,
+  options: ReplayOptions,
+): Promise<[Entrant, ...Entrant[]]> {
+  const { histories, bounds } = markets;
+  const prepared = contenders.map(({ name, settings, recast }, index) => {
+    const plan: BacktestPlan = {
+      settings,
+      histories,
+      bounds,
+      recast,
+      keepRecords: index === 0 && Boolean(options.report),
+    };
+    return { name, ...prepareBacktest(plan) };
+  });
+  const decisionsEach = prepared[0]?.decisions ?? 0;
+  const spending = contenders.some(({ settings }) => usesModels(settings)) ? await import('./model-spending.js') : null;
+  const desk = await spending?.openDesk(markets, contenders, decisionsEach, options);
+
+  const onDecision = progressBar(decisionsEach * contenders.length);
+  const entrants: Entrant[] = [];
+  try {
+    for (const { name, run } of prepared) entrants.push({ name, backtest: await run({ desk, onDecision }) });
+  } finally {
+    clearProgress();
+    if (spending && desk) printProgress(spending.spendingLine(desk));
+  }
+  return entrants as [Entrant, ...Entrant[]];
+}
