@@ -34,7 +34,9 @@ async function readYaml(file: string): Promise<unknown> {
 function readSecrets(configFile: string): Secrets {
   const files = new Set([resolve('.env'), resolve(join(dirname(configFile), '.env'))]);
   const fromFiles = [...files].filter(existsSync).map((file) => parseEnv(new TextDecoder().decode(readFileSync(file))));
-  return Object.assign({}, ...fromFiles, process.env);
+  const entries = [...fromFiles, process.env].flatMap((source) => Object.entries(source));
+  // A blank value is a placeholder, and hides none from another source.
+  return Object.fromEntries(entries.filter(([, value]) => value));
 }
 
 /** Folders are named relative to the settings file, wherever the command is run. */

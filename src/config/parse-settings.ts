@@ -3,6 +3,9 @@ import * as z from 'zod';
 import { InputError } from '../domain/errors.js';
 import { type Settings, settingsSchema } from '../domain/settings/settings.js';
 
+/** No setting lies deeper, and a YAML alias can nest without end. */
+const MAX_DEPTH = 4;
+
 type Node = z.core.JSONSchema.JSONSchema;
 
 function branches(node: Node): Node[] {
@@ -38,8 +41,10 @@ function explain(issue: z.core.$ZodIssue): string[] {
 }
 
 /** A section left empty in YAML, such as `llm:` with its lines commented out, reads as null and means the defaults. */
-function withoutEmpty(input: unknown): unknown {
-  return JSON.parse(JSON.stringify(input), (key, value) => (value === null && key !== '' ? undefined : value));
+function withoutEmpty(input: unknown, depth = 0): unknown {
+  if (typeof input !== 'object' || input === null || Array.isArray(input) || depth > MAX_DEPTH) return input;
+  const entries = Object.entries(input).filter(([, value]) => value !== null);
+  return Object.fromEntries(entries.map(([key, value]) => [key, withoutEmpty(value, depth + 1)]));
 }
 
 /** `source` names where the settings came from, for the message. */

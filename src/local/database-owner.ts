@@ -35,7 +35,7 @@ export async function tryToOwn(folder: string): Promise<Owner | null> {
     async close() {
       await promisify(server.close.bind(server))();
       rmSync(socketFolder, { recursive: true, force: true });
-      await lock.release();
+      await lock.close();
     },
   };
 }

@@ -1,4 +1,5 @@
 import { type Config, loadConfig } from '../config/load-config.js';
+import { checkInbound } from '../domain/chat/channels.js';
 import type { Context, Core } from '../steps/context.js';
 import { type Closable, type LocalAccount, openLocalAccount } from './local-account.js';
 
@@ -29,6 +30,7 @@ export async function extend<A extends Closable, B>(account: A, more: (account: 
 /** The local account on live prices and feeds. */
 export async function openSession(options: SessionOptions, loaded?: Config): Promise<Session> {
   const config = loaded ?? (await loadConfig(options));
+  checkInbound(config.settings, config.secrets);
   const [{ createMarket }, { createExchange }, { createFeeds }, { createCommittee }] = await Promise.all([
     import('./market.js'),
     import('./exchange.js'),

@@ -1,7 +1,9 @@
+import { guestDeadline } from '../../domain/chat/waits.js';
 import type { Analysis, Plea, Verdict } from '../../domain/debate/replies.js';
 import type { Committee } from '../../ports/committee.js';
 import type { Context } from '../../steps/context.js';
 import { plain, printProgress } from '../output.js';
+import { minute } from './verdict-text.js';
 
 function describe(reply: Analysis | Plea | Verdict): string {
   if ('absent' in reply) return reply.failed ? 'absent: no usable reply' : `absent: ${reply.absent}`;
@@ -36,7 +38,11 @@ export function withProgress<C extends Context>(context: C): C {
   };
   const notify: typeof notifier.notify = (notice) => {
     if (notice.kind === 'started') printProgress(`Hearing #${notice.briefing.id} on ${notice.briefing.symbol}…`);
-    if (notice.kind === 'approval') printProgress('Waiting for approval in the chat…');
+    if (notice.kind === 'approval' || (notice.kind === 'started' && guestDeadline(context.settings, notice.briefing))) {
+      printProgress(
+        `Waiting for the chat until ${minute(notice.deadline)}. \`tribunal run\` must be running to hear it.`,
+      );
+    }
     if (notice.kind === 'alert' && notice.code !== 'run_failed') printProgress(`  ! ${plain(notice.message)}`);
     notifier.notify(notice);
   };

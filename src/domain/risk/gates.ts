@@ -77,7 +77,8 @@ export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
   for (const [name, allowed] of Object.entries(limits)) numbers[`limit_${name}`] = round(allowed, 100);
   if (notional === 0 && boundBy === 'exposure') return deny('exposure_cap', 'The exposure cap is reached.', numbers);
 
-  const quantity = roundToStep(dec(notional / price), instrument.quantityStep, 'down');
+  // Fourteen digits drop the float noise that would turn 25 into 24.9999.
+  const quantity = roundToStep(dec((notional / price).toPrecision(14)), instrument.quantityStep, 'down');
   const value = quantity.toNumber() * price;
   const stopAt = stopPrice(side, proposal.stop, instrument.priceStep);
   numbers.notional = round(value, 100);

@@ -26,7 +26,7 @@ export const checkApprovalTask: Task<Core> = async (core, event) => {
   const plan = need(await loadRun(core.store, id, ['plan']), 'plan');
   const answer = await checkApproval(core, plan);
   if (answer === 'refused') {
-    const denial = { code: 'not_approved', message: 'The entry was not approved in time.', numbers: {} };
+    const denial = { code: 'not_approved', message: 'The entry was not approved.', numbers: {} };
     await savePart(core.store, id, 'action', hold(denial, plan.action.proposal));
   }
   return { waiting: answer === 'waiting', approved: answer === 'approved' };
