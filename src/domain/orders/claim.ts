@@ -43,6 +43,10 @@ export const claimSchema = z.object({
 });
 export type Claim = z.infer<typeof claimSchema>;
 
+export function claimedAt(claim: Claim): number {
+  return claim.sendBy - SEND_WITHIN_MS;
+}
+
 export function requestOf({ clientId, symbol, purpose, side, quantity, stopPrice }: Claim): OrderRequest {
   const kind = purpose === 'stop' ? 'stop' : 'market';
   return { clientId, symbol, kind, side, quantity, stopPrice, reduceOnly: purpose !== 'entry' };

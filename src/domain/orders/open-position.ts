@@ -2,7 +2,7 @@ import { type Account, type Position, withPosition } from '../account/account.js
 import { dec } from '../decimal.js';
 import { signOf } from '../risk/action.js';
 import { stopPrice } from '../risk/stops.js';
-import type { Claim } from './claim.js';
+import { type Claim, claimedAt } from './claim.js';
 import type { OrderState } from './order.js';
 import { averagePrice, feeOf } from './order-costs.js';
 import { post } from './outbox.js';
@@ -39,7 +39,8 @@ export function openPosition(account: Account, claim: Claim, state: OrderState):
     cash: dec(state.cost).times(-signOf(side)).minus(state.feeQuote).toFixed(),
     fees: feeOf(state).toFixed(),
     funding: '0',
-    fundedTo: time,
+    // A part may have filled, and paid funding, before the order's last change.
+    fundedTo: Math.min(time, claimedAt(claim)),
     fundingCheckedAt: time,
     closed: null,
     others,

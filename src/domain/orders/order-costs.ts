@@ -2,7 +2,7 @@ import type Big from 'big.js';
 import { type Decimal, dec } from '../decimal.js';
 import { round } from '../market/window-facts.js';
 import type { Tca } from '../records/tca.js';
-import { type Claim, SEND_WITHIN_MS } from './claim.js';
+import { type Claim, claimedAt } from './claim.js';
 import type { Fills, OrderState } from './order.js';
 
 /** For display and levels. Money is always booked from the exact cost. */
@@ -31,7 +31,7 @@ export function tcaOf(claim: Claim, state: OrderState): Tca {
     decisionPrice: origin.price,
     arrivalPrice,
     fillPrice,
-    delayMs: Math.max(0, claim.sendBy - SEND_WITHIN_MS - origin.time),
+    delayMs: Math.max(0, claimedAt(claim) - origin.time),
     delayCostBps: costBps(origin.price, arrivalPrice),
     slippageBps: fillPrice === null ? 0 : costBps(arrivalPrice, fillPrice),
     quantity,

@@ -1,0 +1,130 @@
+import Big from 'big.js';
+import { TCA, TRADES } from '../../src/ports/collections.js';
+import { RULES } from './venue.js';
+
+const sum = (values) => values.reduce((total, value) => total.plus(value), new Big(0));
+const isEntry = (order) => !order.reduceOnly;
+const hasFill = (order) => Number(order.state.filled) > 0;
+
+/** Checks what must hold, with its own arithmetic and against the venue's own records. */
+export class Referee {
+  violations = [];
+  /** The value at which dust left the ledger. The venue has the coins and not the money. */
+  #dustValue = new Big(0);
+  #account;
+
+  constructor(readonly world) {}
+
+  check(holds, rule, detail = '') {
+    if (!holds) this.violations.push(`${rule}: ${detail}`);
+  }
+
+  /** Called with each state that the account is ever in. */
+  watch(account) {
+    for (const [symbol, { claim, dust, outbox }] of Object.entries(account.books)) {
+      const before = this.#account?.books[symbol];
+      if (claim?.purpose === 'entry' && claim.clientId !== before?.claim?.clientId) this.#checkLimits(account, claim);
+      if (dust !== (before?.dust ?? '0')) {
+        const { trade } = outbox.findLast((letter) => letter.kind === 'closed');
+        this.#dustValue = this.#dustValue.plus(new Big(dust).minus(before.dust).times(trade.exitPrice));
+      }
+      const [was, is] = [this.#account?.positions[symbol], account.positions[symbol]];
+      if (was && is)
+        this.check((is.stop - was.stop) * (is.side === 'long' ? 1 : -1) >= 0, 'a stop never loosens', symbol);
+    }
+    this.#account = account;
+  }
+
+  #checkLimits(account, claim) {
+    const { capital, risk } = this.world.settings;
+    const positions = Object.values(account.positions);
+    const worth = ({ side, quantity, mark, cash }) => (side === 'long' ? 1 : -1) * quantity * mark + Number(cash);
+    const equity = capital + Number(account.realised) + sum(positions.map(worth)).toNumber();
+    const entries = Object.values(account.books).flatMap(({ claim }) => (claim?.purpose === 'entry' ? [claim] : []));
+    const exposure = sum([
+      ...positions.map((p) => p.quantity * p.mark),
+      ...entries.map((e) => e.quantity * e.arrivalPrice),
+    ]);
+    const atRisk = claim.quantity * Math.abs(claim.arrivalPrice - claim.entry.action.stop);
+    const locked = account.locks.some(({ until }) => until === null || until > claim.since);
+    const unanswered = Object.values(account.books).some(({ claim }) => claim?.state === 'unanswered');
+    const rule = 'no limit is exceeded';
+    this.check(exposure.lte((equity * risk.maxExposurePct) / 100 + 0.01), rule, `exposure ${exposure} of ${equity}`);
+    this.check(atRisk <= (equity * risk.riskPerTradePct) / 100, rule, `${atRisk} at risk of ${equity}`);
+    this.check(!account.paused && !locked && !unanswered, rule, 'an entry passed a pause, lock or unresolved order');
+  }
+
+  /** `runs` are `{startedAt, decision}`, and each entry carries the run that sent it. */
+  checkVerdicts(runs) {
+    const { venue, settings } = this.world;
+    for (const run of runs) {
+      const entries = venue.orders.filter((order) => isEntry(order) && order.verdict === run);
+      const { id, action, status } = run.decision ?? {};
+      this.check(entries.length <= 1, 'at most one entry per verdict', `${id} has ${entries.length}`);
+      // An order claimed at the last moment may take its send deadline and the receive window to arrive.
+      const latest = run.openedAt + settings.execution.verdictLifeMinutes * 60_000 + 20_000;
+      this.check(
+        entries.every((order) => order.placedAt <= latest),
+        'no entry on an expired verdict',
+        id,
+      );
+      if (status !== 'decided' || action.code === 'entry_unresolved') continue;
+      this.check(
+        (action.kind === 'enter') === entries.some(hasFill),
+        'the record says what happened',
+        `${id} ${action.code}`,
+      );
+    }
+  }
+
+  checkPositions(account) {
+    const { venue } = this.world;
+    for (const [symbol, holding] of Object.entries(venue.holdings)) {
+      const position = account.positions[symbol];
+      const book = account.books[symbol];
+      const held = new Big(position?.quantity ?? 0).times(position?.side === 'short' ? -1 : 1);
+      const expected = held.plus(book?.dust ?? 0).plus(venue.usersCoins);
+      this.check(holding.eq(expected), 'the ledger equals the exchange', `${symbol} holds ${holding}, not ${expected}`);
+
+      const [stop, ...more] = venue.openOrders(symbol);
+      const covers =
+        stop?.kind === 'stop' &&
+        !stop.executed &&
+        stop.reduceOnly &&
+        Number(stop.stopPrice) === Number(position?.stop) &&
+        held.abs().minus(stop.quantity).abs().lt(RULES.quantityStep);
+      this.check(
+        position ? covers && more.length === 0 : !stop,
+        'each position has exactly one stop or is closed',
+        symbol,
+      );
+      const idle = !book || ((book.claim?.state ?? 'resting') === 'resting' && book.outbox.length === 0 && !book.lease);
+      this.check(idle, 'nothing stays blocked', `${symbol} still has work`);
+    }
+  }
+
+  /** For an account that has closed everything. */
+  async checkRecords(account, items) {
+    const { venue } = this.world;
+    const trades = (await items.list(TRADES)).map(({ value }) => value);
+    const costs = (await items.list(TCA)).map(({ value }) => value).filter(({ fillPrice }) => fillPrice !== null);
+    const made = venue.cash.plus(this.#dustValue);
+    const rule = 'each fill and trade is recorded once';
+    this.check(made.eq(account.realised), 'the ledger equals the exchange', `profit ${account.realised}, not ${made}`);
+    this.check(sum(trades.map(({ pnl }) => pnl)).eq(account.realised), rule, 'the trades do not add up');
+    this.check(
+      trades.length === venue.orders.filter((order) => isEntry(order) && hasFill(order)).length,
+      rule,
+      'trades',
+    );
+    const ids = (list) => list.sort().join();
+    const filled = venue.orders.filter(hasFill).map(({ clientId }) => clientId);
+    this.check(ids(costs.map(({ orderId }) => orderId)) === ids(filled), rule, 'TCA records');
+    this.check(
+      trades.every(({ id }) => account.kelly.filter((row) => row.id === id).length === 1),
+      rule,
+      'Kelly',
+    );
+    return trades;
+  }
+}

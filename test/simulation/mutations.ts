@@ -1,0 +1,52 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+
+/** Safety rules, each with the edit to the production source that takes it out. */
+export const MUTATIONS = {
+  claim: {
+    file: 'follow-claim.ts',
+    from: 'await desk.commit(makeClaim);',
+    to: 'desk.account = makeClaim(desk.account);',
+  },
+  lookup: { file: 'follow-claim.ts', from: "result.outcome === 'rejected'", to: "result.outcome !== 'accepted'" },
+  'stop-or-close': {
+    file: 'settle-claim.ts',
+    from: "withExit(position, 'no_stop', now)",
+    to: '{ ...position, stopRetryAt: now + RETRY_MS }',
+  },
+  reservation: { file: 'ledger.ts', from: 'let exposure = reservedOf(account);', to: 'let exposure = dec(0);' },
+  deadline: { file: 'claim.ts', from: 'claim.sendBy + receiveWindowMs + GRACE_MS', to: '0' },
+  revision: { file: 'desk.ts', from: 'throw new Overtaken();', to: ';' },
+  outcome: { file: 'deliver.ts', from: 'await store.put(EXECUTIONS, letter.planId, letter.action, ABSENT);', to: '' },
+};
+
+/** `runCampaign`, built from the production source without one rule. */
+export async function campaignWithout(rule) {
+  const { file, from, to } = MUTATIONS[rule];
+  let edits = 0;
+  const mutate = async ({ path }) => {
+    const parts = (await readFile(path, 'utf8')).split(from);
+    edits += parts.length - 1;
+    return { contents: parts.join(to), loader: 'ts' };
+  };
+  const folder = await mkdtemp(join(tmpdir(), 'tribunal-mutant-'));
+  try {
+    const outfile = join(folder, 'campaign.cjs');
+    await build({
+      entryPoints: [fileURLToPath(new URL('campaign.ts', import.meta.url))],
+      outfile,
+      bundle: true,
+      platform: 'node',
+      plugins: [
+        { name: 'mutate', setup: (bundler) => bundler.onLoad({ filter: new RegExp(`[\\\\/]${file}$`) }, mutate) },
+      ],
+    });
+    if (edits !== 1) throw new Error(`The "${rule}" mutation matches ${file} ${edits} times. Bring it up to date.`);
+    return (await import(pathToFileURL(outfile).href)).default.runCampaign;
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}

@@ -1,0 +1,167 @@
+import Big from 'big.js';
+
+export const RULES = {
+  quantityStep: '0.001',
+  priceStep: '0.01',
+  minQuantity: '0.001',
+  maxQuantity: null,
+  minNotional: '10',
+};
+const FEE = '0.001';
+const ZERO = new Big(0);
+
+/**
+ * What is true at the exchange. Like Binance and OKX it accepts a client id again after a fill, a spot stop locks its
+ * coins, and a spot buy pays its fee in the coin. It shares no code with the ledger that is checked against it.
+ */
+export class Venue {
+  orders = [];
+  fills = [];
+  payments = [];
+  /** The quote currency gained or lost since the start. */
+  cash = ZERO;
+  refusesStops = new Set();
+
+  constructor({ symbols, spot, capital, leverage, usersCoins }, scheduler, chaos) {
+    Object.assign(this, { spot, capital, leverage, usersCoins, scheduler, chaos });
+    this.prices = Object.fromEntries(symbols.map((symbol) => [symbol, 100]));
+    this.holdings = Object.fromEntries(symbols.map((symbol) => [symbol, new Big(usersCoins)]));
+  }
+
+  openOrders(symbol) {
+    return this.orders.filter((order) => order.symbol === symbol && order.state.status === 'open');
+  }
+
+  freeQuote() {
+    let free = this.cash.plus(this.capital).toNumber();
+    for (const [symbol, holding] of this.spot ? [] : Object.entries(this.holdings)) {
+      const worth = holding.toNumber() * this.prices[symbol];
+      free += worth - Math.abs(worth) / this.leverage;
+    }
+    return free.toFixed(2);
+  }
+
+  #crossed({ symbol, side, stopPrice }) {
+    return side === 'sell' ? this.prices[symbol] <= Number(stopPrice) : this.prices[symbol] >= Number(stopPrice);
+  }
+
+  #reducible({ symbol, side }) {
+    return side === 'sell' ? this.holdings[symbol] : this.holdings[symbol].neg();
+  }
+
+  #refusal(request) {
+    const { symbol, side, kind, quantity, stopPrice, reduceOnly } = request;
+    const notional = quantity * (stopPrice ?? this.prices[symbol]);
+    if (!new Big(quantity).mod(RULES.quantityStep).eq(0)) return 'size';
+    if ((this.spot || !reduceOnly) && notional < RULES.minNotional) return 'size';
+    if (kind === 'stop' && this.chaos.fault('stops_refused')) this.refusesStops.add(symbol);
+    if (kind === 'stop' && this.refusesStops.has(symbol)) return 'other';
+    if (kind === 'stop' && this.#crossed(request)) return 'would_trigger';
+    if (this.spot && side === 'sell') {
+      const locked = this.openOrders(symbol).reduce((sum, { quantity }) => sum.plus(quantity), ZERO);
+      if (this.holdings[symbol].minus(locked).lt(quantity)) return 'funds';
+    } else if (reduceOnly ? this.#reducible(request).lte(0) : notional / this.leverage > this.freeQuote())
+      return 'funds';
+    return this.chaos.fault('rejection') ? this.chaos.pick(['funds', 'other', 'expired']) : null;
+  }
+
+  /** Lookups may go on showing the state before a change. */
+  #change(order, change) {
+    const time = this.scheduler.time;
+    if (this.chaos.fault('stale_lookup'))
+      order.stale = { state: order.state, until: time + this.chaos.integer(500, 8000) };
+    order.state = { ...order.state, ...change, time };
+  }
+
+  /** Trades at the market, for Tribunal or the user. */
+  trade(symbol, side, quantity, venueId) {
+    const sign = side === 'buy' ? 1 : -1;
+    const price = (this.prices[symbol] * (1 + sign * 0.0002)).toFixed(2);
+    const cost = quantity.times(price);
+    const inCoin = this.spot && side === 'buy';
+    const [feeBase, feeQuote] = inCoin ? [quantity.times(FEE), ZERO] : [ZERO, cost.times(FEE)];
+    this.holdings[symbol] = this.holdings[symbol].plus(quantity.times(sign)).minus(feeBase);
+    this.cash = this.cash.minus(cost.times(sign)).minus(feeQuote);
+    const time = this.scheduler.time;
+    this.fills.push({ symbol, venueId, time, side, quantity: quantity.toFixed(), price, feeQuote: feeQuote.toFixed() });
+    return {
+      filled: quantity.toFixed(),
+      cost: cost.toFixed(),
+      feeQuote: feeQuote.toFixed(),
+      feeBase: feeBase.toFixed(),
+    };
+  }
+
+  #execute(order) {
+    if (order.state.status === 'done') return;
+    const reducible = this.#reducible(order);
+    let quantity = order.reduceOnly && reducible.lt(order.quantity) ? reducible : new Big(order.quantity);
+    const partial = this.chaos.fault('partial_fill');
+    if (partial) quantity = quantity.times(this.chaos.pick([0, 0.003, 0.3, 0.7, 0.997])).round(3, Big.roundDown);
+    // A triggered stop fills as a new order, with an id of its own.
+    const venueId = order.kind === 'stop' ? `${order.state.venueId}-fill` : order.state.venueId;
+    const fill = quantity.gt(0) ? this.trade(order.symbol, order.side, quantity, venueId) : {};
+    order.executed = true;
+    const lingers = partial && quantity.gt(0) && this.chaos.chance(0.5);
+    this.#change(order, { ...fill, venueId, status: lingers ? 'open' : 'done' });
+  }
+
+  /** Returns the cause of a rejection, or null. `verdict` is the run on whose behalf the sender worked. */
+  place(request, verdict) {
+    const refusal = this.#refusal(request);
+    if (refusal) return refusal;
+    const { time } = this.scheduler;
+    const state = {
+      status: 'open',
+      venueId: `v${this.orders.length}`,
+      filled: '0',
+      cost: '0',
+      feeQuote: '0',
+      feeBase: '0',
+      time,
+    };
+    const slow = request.kind === 'market' && this.chaos.fault('slow_fill');
+    // A long lag is survivable only while the balance or the open orders show the truth.
+    const lag = this.chaos.fault('lookup_lag') ? this.chaos.pick(slow ? [2000, 8000] : [2000, 8000, 100_000]) : 0;
+    const order = { ...request, verdict, state, placedAt: time, visibleAt: time + lag };
+    this.orders.push(order);
+    if (slow) this.scheduler.after(this.chaos.integer(300, 15_000), () => this.#execute(order));
+    else if (order.kind === 'market') this.#execute(order);
+    return null;
+  }
+
+  lookup(clientId) {
+    const order = this.orders.findLast((candidate) => candidate.clientId === clientId);
+    const { time } = this.scheduler;
+    if (!order) return null;
+    const triggered = order.kind === 'stop' && order.executed;
+    if (time < order.visibleAt && !triggered) return null;
+    return order.stale && time < order.stale.until ? order.stale.state : order.state;
+  }
+
+  cancel(clientId) {
+    const order = this.orders.find((candidate) => candidate.clientId === clientId && candidate.state.status === 'open');
+    if (order) this.#change(order, { status: 'done' });
+  }
+
+  movePrice(symbol, factor) {
+    this.prices[symbol] = Number((this.prices[symbol] * factor).toFixed(2));
+    for (const order of this.openOrders(symbol)) {
+      if (order.kind === 'stop' && !order.executed && this.#crossed(order)) this.#execute(order);
+    }
+  }
+
+  payFunding() {
+    for (const [symbol, holding] of this.spot ? [] : Object.entries(this.holdings)) {
+      if (holding.eq(0)) continue;
+      const amount = holding.times(this.prices[symbol]).times(this.chaos.pick(['-0.0003', '0.0001']));
+      this.cash = this.cash.plus(amount);
+      this.payments.push({
+        symbol,
+        id: `f${this.payments.length}`,
+        time: this.scheduler.time,
+        amount: amount.toFixed(),
+      });
+    }
+  }
+}
