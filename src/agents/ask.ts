@@ -15,6 +15,8 @@ export interface Inquiry<T> {
   role: Role;
   purpose: 'answer' | 'revision';
   form: ReplyForm<T>;
+  /** When the role's work began, if that was before the asking. */
+  since?: number;
   /** The prompt, with its quoted texts cut to this share of their usual room. */
   prompt(scale: number): string;
 }
@@ -51,8 +53,8 @@ function noReply(problem: string, latencyMs: number): ModelReply {
 export async function ask<T>(model: Model, inquiry: Inquiry<T>, clerk: Clerk): Promise<T & { speaker: string }> {
   const { decisionId, role, form } = inquiry;
   const { clock, promptVersion } = clerk;
-  const { speaker, timeoutSeconds } = model.choice;
-  const deadline = clock.now() + 1000 * Math.max(ROLE_DEADLINE_SECONDS, timeoutSeconds);
+  const { speaker } = model.choice;
+  const deadline = (inquiry.since ?? clock.now()) + 1000 * ROLE_DEADLINE_SECONDS;
   const system = contract(role, form.schema, clerk.language);
   let failed: { text: string; problem: string } | null = null;
 

@@ -1,7 +1,7 @@
 import type { Briefing } from '../domain/debate/briefing.js';
-import { type Analyses, type Analysis, isReport } from '../domain/debate/replies.js';
+import { type Absence, type Analyses, type Analysis, isReport } from '../domain/debate/replies.js';
 import { ANALYSTS, type Analyst, type Role } from '../domain/debate/roles.js';
-import { ModelError } from '../domain/errors.js';
+import { InputError, ModelError } from '../domain/errors.js';
 import type { Settings } from '../domain/settings/settings.js';
 import type { Committee } from '../ports/committee.js';
 import type { Knowledge } from '../ports/knowledge.js';
@@ -24,6 +24,7 @@ import {
 import { pleaForm } from './replies/plea-form.js';
 import { reportForm } from './replies/report-form.js';
 import { verdictForm } from './replies/verdict-form.js';
+import { noData } from './rules/analysts.js';
 
 export interface Seating extends Framing {
   settings: Settings;
@@ -35,22 +36,29 @@ export interface Seating extends Framing {
   clerk: Clerk;
 }
 
+/** A note that cannot be read silences an analyst as a failed call does, and its message must reach the user too. */
+function absence(error: unknown): Absence {
+  if (error instanceof ModelError || error instanceof InputError) return { absent: error.message, failed: true };
+  throw error;
+}
+
 /** The committee with each role on its own model, or on `rules`. */
 export function modelCommittee(seating: Seating): Committee {
   const { settings, models, rules, templates, knowledge, clerk } = seating;
 
   function quoting(briefing: Briefing, write: (quoter: Quoter) => string): (scale: number) => string {
-    const mask = seating.masked ? masker(briefing.symbol, []) : String;
+    const mask = seating.masked ? masker(briefing.symbol) : String;
     return (scale) => write(quoter(scale, mask));
   }
 
   /** A first report, or with `heard` a revised one. */
   async function report(model: Model, role: Analyst, briefing: Briefing, heard?: Analyses): Promise<Analysis> {
-    const passages = await knowledge.search(role, readingQuery(role, briefing), 2);
+    const since = clerk.clock.now();
+    const passages = await knowledge.search(role, readingQuery(role, briefing), settings.knowledge.passages);
     const prompt = quoting(briefing, (quoter) => {
       const first = fill(templates, role, {
         ...situationSlots(briefing, seating, quoter, explainedFacts(role, briefing)),
-        reading: passageLines(passages, quoter, ROOM.reading / 2),
+        reading: passageLines(passages, quoter),
         headlines: role === 'sentiment' ? headlineLines(briefing, quoter) : '',
       });
       if (!heard) return first;
@@ -59,33 +67,23 @@ export function modelCommittee(seating: Seating): Committee {
       const reports = reportLines(others, heard, quoter, ROOM.reportForJudge);
       return `${first}\n\n${fill(templates, 'revision', { own_report, reports })}`;
     });
-    try {
-      const purpose = heard ? 'revision' : 'answer';
-      const answer = await ask(
-        model,
-        { decisionId: briefing.id, role, purpose, form: reportForm(role), prompt },
-        clerk,
-      );
-      return { ...answer, passages: passages.map(({ id }) => id) };
-    } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      // A revision that fails leaves the first report standing.
-      return heard ? heard[role] : { absent: error.message, failed: true };
-    }
+    const purpose = heard ? 'revision' : 'answer';
+    const inquiry = { decisionId: briefing.id, role, purpose, form: reportForm(role), prompt, since } as const;
+    return { ...(await ask(model, inquiry, clerk)), passages: passages.map(({ id }) => id) };
   }
 
   return {
     async analyse(role, briefing) {
       const model = models[role];
       if (!model) return rules.analyse(role, briefing);
-      if (seating.questionOnly || hasData(role, briefing.snapshot)) return report(model, role, briefing);
+      if (seating.questionOnly || hasData(role, briefing.snapshot)) return report(model, role, briefing).catch(absence);
       return noData(settings.language, role);
     },
 
     async revise(role, briefing, analyses) {
       const model = models[role];
       if (!model) return rules.revise(role, briefing, analyses);
-      return isReport(analyses[role]) ? report(model, role, briefing, analyses) : analyses[role];
+      return isReport(analyses[role]) ? report(model, role, briefing, analyses).catch(absence) : analyses[role];
     },
 
     async argue(side, briefing, analyses) {
@@ -109,6 +107,8 @@ export function modelCommittee(seating: Seating): Committee {
           sizing: sizingText(settings, briefing),
           consensus: consensusText(hearing),
           reports: reportLines(ANALYSTS, analyses, quoter, ROOM.reportForJudge),
+          // The judge reads the news itself only when nobody has read it for the judge.
+          headlines: isReport(analyses.sentiment) ? '' : headlineLines(briefing, quoter),
           guests: guestLines(hearing, quoter),
           debate_summary: debate ? debateText(debate, quoter) : '',
           regime_signal: String(debate?.summary.regimeSignal ?? ''),
@@ -122,8 +122,4 @@ export function modelCommittee(seating: Seating): Committee {
       );
     },
   };
-}
-
-function noData(language: Settings['language'], role: Analyst): Analysis {
-  return { absent: language === 'zh' ? `没有 ${role} 数据。` : `No ${role} data.`, failed: false };
 }

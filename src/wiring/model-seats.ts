@@ -1,23 +1,26 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { systemClock } from '../adapters/clock/clocks.js';
 import { OpenAiModel } from '../adapters/openai/openai-model.js';
 import { modelCommittee } from '../agents/model-committee.js';
-import { checkTemplate, TEMPLATE_NAMES, type Templates } from '../agents/prompts/templates.js';
+import { checkedTemplates } from '../agents/prompts/templates.js';
 import type { CallRecord } from '../domain/debate/usage.js';
-import { InputError } from '../domain/errors.js';
 import { checkModels } from '../domain/models/check-models.js';
 import { modelChoices } from '../domain/models/choice.js';
 import type { Committee } from '../ports/committee.js';
 import type { Model } from '../ports/model.js';
 import type { Secrets } from '../ports/secrets.js';
 import type { Core } from '../steps/context.js';
-import { budgeted } from '../steps/models/budget.js';
+import { createBudget, underBudget } from '../steps/models/budget.js';
 import { callRecorder } from '../steps/models/usage.js';
 import { createKnowledge } from './knowledge.js';
-import { type PromptFile, readPrompts, versionOf } from './prompts.js';
+import { readPrompts, versionOf } from './prompts.js';
 
-export interface CommitteeParts extends Pick<Core, 'settings' | 'store' | 'clock' | 'notifier'> {
+export interface CommitteeParts extends Pick<Core, 'settings' | 'store' | 'clock'> {
+  /** Hears `budget_spent`. */
+  notifier?: Core['notifier'];
   secrets: Secrets;
+  /** Where the day's spending is counted, for a replay whose own store is new on every run. */
+  dayStore?: Core['store'];
   /** Goes in front of the budget and the paid call, and behind the audit record. A backtest puts its cache here. */
   wrapModel?: (paid: Model) => Model;
   /** Hides the symbol and dates in prompts. */
@@ -28,28 +31,19 @@ export interface CommitteeParts extends Pick<Core, 'settings' | 'store' | 'clock
   onCall?: (call: CallRecord) => Promise<void>;
 }
 
-export function checkedTemplates(prompts: Map<string, PromptFile>): Templates {
-  for (const [given, { path, text }] of prompts) {
-    const name = TEMPLATE_NAMES.find((known) => known === given);
-    if (!name) throw new InputError(`No role reads the prompt ${path}. Name it one of ${TEMPLATE_NAMES.join(', ')}.`);
-    checkTemplate(name, text, path);
-  }
-  return Object.fromEntries([...prompts].map(([name, { text }]) => [name, text])) as Templates;
-}
-
 let idCount = 0;
 
 /** Sorts in the order of making, which is the order in which a decision's calls are listed. */
-export function callId(): string {
+function callId(): string {
   return Date.now().toString(36) + (idCount++ % 36 ** 2).toString(36).padStart(2, '0') + randomBytes(4).toString('hex');
 }
 
 export function seatModels(parts: CommitteeParts, rules: Committee): Committee {
-  const { settings, secrets, store, clock, notifier, wrapModel, masked = false, questionOnly = false } = parts;
+  const { settings, secrets, store, clock, wrapModel, masked = false, questionOnly = false } = parts;
   checkModels(settings, secrets);
   const prompts = readPrompts(settings);
   // A replay's clock stands still, but its bill and its deadlines are real.
-  const underBudget = budgeted({ settings, store, clock: systemClock, notifier, uniqueId: callId });
+  const budget = createBudget({ ...parts, clock: systemClock, uniqueId: randomUUID });
   const record = parts.onCall ?? callRecorder(store, callId);
 
   // Roles on the same model share one client, and so one rate limit.
@@ -57,7 +51,7 @@ export function seatModels(parts: CommitteeParts, rules: Committee): Committee {
   const models = Object.entries(modelChoices(settings)).map(([role, choice]) => {
     const key = JSON.stringify(choice);
     if (!shared.has(key)) {
-      const paid = underBudget(new OpenAiModel(choice, secrets[choice.keyName]));
+      const paid = underBudget(budget, new OpenAiModel(choice, secrets[choice.keyName]));
       shared.set(key, wrapModel ? wrapModel(paid) : paid);
     }
     return [role, shared.get(key)];

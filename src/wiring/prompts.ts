@@ -1,15 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { PromptFile } from '../agents/prompts/templates.js';
 import { packagePath } from '../config/package-path.js';
 import { InputError, messageOf } from '../domain/errors.js';
 import { usesModels } from '../domain/models/choice.js';
 import type { Settings } from '../domain/settings/settings.js';
-
-export interface PromptFile {
-  path: string;
-  text: string;
-}
 
 function markdownIn(folder: string): [string, PromptFile][] {
   try {

@@ -1,32 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import OpenAI, { APIError } from 'openai';
+import { APIError, type OpenAI } from 'openai';
 import type { ModelChoice } from '../../domain/models/choice.js';
 import { worstCost } from '../../domain/models/cost.js';
 import { byteLength } from '../../domain/models/text-size.js';
 import { REPLY_FORMATS, type ReplyFormat } from '../../domain/settings/llm.js';
 import { CallError, type Model, type ModelReply, type ModelRequest } from '../../ports/model.js';
+import { createClient } from './client.js';
 import { explainFailure, type Failure } from './explain-failure.js';
 import { readCompletion } from './read-completion.js';
 import { requestBody } from './request-body.js';
 
 const RETRIES = { throttled: 6, passing: 2 };
-const FIRST_BACKOFF_MS = 400;
+const FIRST_BACKOFF_MS = 500;
+const MAX_SPREAD_MS = 10_000;
 
-function createClient({ baseUrl }: ModelChoice, key: string | undefined): OpenAI {
-  const headers = {
-    accept: 'application/json',
-    'content-type': 'application/json',
-    'user-agent': 'tribunal',
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
-  return new OpenAI({
-    baseURL: baseUrl,
-    apiKey: 'unused',
-    maxRetries: 0,
-    logLevel: 'off',
-    // The SDK builds headers from OPENAI_* variables whoever the server is, so only our own are sent.
-    fetch: (url, init) => fetch(url, { ...init, headers }),
-  });
+/** The random part, which grows with each retry, keeps calls that were refused together from returning together. */
+async function wait(ms: number, retries: number, deadline: number, why: string): Promise<void> {
+  const spreadMs = ms + Math.random() * Math.min((ms * 2 ** retries) / 8, MAX_SPREAD_MS);
+  if (Date.now() + spreadMs >= deadline) throw new CallError(why, false);
+  await sleep(spreadMs);
 }
 
 /** Any OpenAI-compatible endpoint. It keeps real time, whatever clock the run is on. */
@@ -34,6 +26,7 @@ export class OpenAiModel implements Model {
   readonly #key: string | undefined;
   readonly #client: OpenAI;
   #format: ReplyFormat;
+  #answered = 0;
   /** One Retry-After holds back every call to this model, and not only the call that received it. */
   #quiet = { until: 0, why: '' };
 
@@ -49,11 +42,16 @@ export class OpenAiModel implements Model {
   async complete(request: ModelRequest): Promise<ModelReply> {
     const start = Date.now();
     const deadline = start + request.timeLeftMs;
+    let answered = this.#answered;
     for (let retries = 0; ; ) {
-      if (this.#quiet.until > Date.now()) await this.#wait(this.#quiet.until - Date.now(), deadline, this.#quiet.why);
+      const { until, why } = this.#quiet;
+      if (until > Date.now()) await wait(until - Date.now(), retries, deadline, why);
       const format = this.#format;
       const outcome = await this.#send(request, format, deadline);
-      if (!('kind' in outcome)) return { ...outcome, latencyMs: Date.now() - start };
+      if (!('kind' in outcome)) {
+        this.#answered++;
+        return { ...outcome, latencyMs: Date.now() - start };
+      }
       const { kind, message, mayBeBilled, waitMs } = outcome;
       const looser = REPLY_FORMATS[REPLY_FORMATS.indexOf(format) + 1];
       if (kind === 'format' && looser) {
@@ -63,20 +61,16 @@ export class OpenAiModel implements Model {
       if (kind === 'bad_json') return this.#discarded(request, Date.now() - start);
       // The budget holds one worst case for this call, so work that may have been billed is not asked for again.
       const paid = mayBeBilled && this.choice.price.input + this.choice.price.output > 0;
-      if (kind === 'final' || kind === 'format' || paid || retries >= RETRIES[kind]) {
+      // While other calls get through, this one is only waiting for its turn.
+      const queued = kind === 'throttled' && this.#answered > answered;
+      if (kind === 'final' || kind === 'format' || paid || (retries >= RETRIES[kind] && !queued)) {
         throw new CallError(message, mayBeBilled);
       }
+      answered = this.#answered;
       if (waitMs) this.#quiet = { until: Math.max(this.#quiet.until, Date.now() + waitMs), why: message };
-      else await this.#wait(FIRST_BACKOFF_MS * (kind === 'throttled' ? 2 : 1) * 2 ** retries, deadline, message);
-      retries++;
+      else await wait(FIRST_BACKOFF_MS * 2 ** retries, 0, deadline, message);
+      retries = Math.min(retries + 1, RETRIES.throttled);
     }
-  }
-
-  /** The random part keeps calls that were refused together from coming back together. */
-  async #wait(ms: number, deadline: number, why: string): Promise<void> {
-    const spreadMs = ms + Math.random() * Math.min(ms / 4, 5000);
-    if (Date.now() + spreadMs >= deadline) throw new CallError(why, false);
-    await sleep(spreadMs);
   }
 
   async #send(

@@ -45,13 +45,14 @@ const CUT_SHORT = new Map([
 ]);
 
 /**
- * Ollama drops the start of a long prompt without a word. What gives it away is the count of tokens read: the whole
- * window, or a window's usual size (or half of one) for a prompt that is plainly longer.
+ * Ollama cuts a long prompt without a word: to its window, or in some versions to half of it plus two tokens. So a
+ * count of tokens read that sits on the window, or on such a size while the prompt is plainly longer, gives it away.
  */
 function wasTruncated({ backend, contextTokens }: ModelChoice, tokensRead: number, estimate: number): boolean {
-  if (backend !== 'ollama' || tokensRead < 2000) return false;
-  const near = (size: number | null): boolean => size !== null && Math.abs(tokensRead - size) <= 8;
-  return near(contextTokens) || (near(2 ** Math.round(Math.log2(tokensRead))) && tokensRead < 0.7 * estimate);
+  if (backend !== 'ollama' || contextTokens === null || tokensRead <= 1024) return false;
+  const sitsOn = (size: number): boolean => Math.abs(tokensRead - size) <= 2;
+  const usualSizes = [contextTokens / 2, 2 ** Math.round(Math.log2(tokensRead))];
+  return sitsOn(contextTokens) || (usualSizes.some(sitsOn) && tokensRead < 0.7 * estimate);
 }
 
 export function readCompletion(

@@ -1,3 +1,4 @@
+import { COIN_NAMES } from '../../domain/market/coin-names.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { byteLength, clipBytes } from '../../domain/models/text-size.js';
 
@@ -7,10 +8,10 @@ export const ROOM = {
   /** With no market feed, the question and its context are all the evidence there is. */
   loneQuestion: 60_000,
   positionReason: 600,
-  reading: 1000,
+  passage: 500,
   headline: 240,
-  headlines: 1400,
-  reportForPeers: 330,
+  headlines: 1200,
+  reportForPeers: 300,
   reportForJudge: 1200,
   claim: 500,
   guests: 2400,
@@ -34,8 +35,9 @@ const DATES = new RegExp(
 export const MASKED_ASSET = 'ASSET';
 
 /** Hides what would let a model recall the period: the coin's ticker and names, and dates. */
-export function masker(symbol: string, names: readonly string[]): (text: string) => string {
-  const words = [splitSymbol(symbol).base, ...names].map((name) => name.replace(/[^\p{L}\d ]/gu, '\\$&'));
+export function masker(symbol: string): (text: string) => string {
+  const { base } = splitSymbol(symbol);
+  const words = [...(COIN_NAMES[base] ?? []), base].map((name) => name.replace(/[^\p{L}\d ]/gu, '\\$&'));
   const coin = new RegExp(`(?<![a-z_])(?:${words.join('|')})(?:USD[TC]?)?(?![a-z_])`, 'gi');
   return (text) => text.replace(coin, MASKED_ASSET).replace(DATES, '[date]');
 }

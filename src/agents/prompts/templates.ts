@@ -17,11 +17,11 @@ const SLOTS = {
   revision: ['own_report', 'reports'],
   bull: ADVOCATE,
   bear: ADVOCATE,
-  judge: [...ADVOCATE, 'sizing', 'consensus', 'guests', 'debate_summary', 'regime_signal', 'lessons'],
+  judge: [...ADVOCATE, 'sizing', 'consensus', 'headlines', 'guests', 'debate_summary', 'regime_signal', 'lessons'],
 } as const;
 
-export const TEMPLATE_NAMES = [...ROLES, 'revision', 'situation'] as const;
-export type TemplateName = (typeof TEMPLATE_NAMES)[number];
+const TEMPLATE_NAMES = [...ROLES, 'revision', 'situation'] as const;
+type TemplateName = (typeof TEMPLATE_NAMES)[number];
 export type Templates = Record<TemplateName, string>;
 
 /** An empty slot also leaves out its `{{#section}}`. */
@@ -40,14 +40,25 @@ function checkSpans(name: TemplateName, spans: TemplateSpans): void {
   }
 }
 
-/** Throws an InputError for a template that is empty, is malformed or names a slot that it does not have. */
-export function checkTemplate(name: TemplateName, text: string, file: string): void {
-  try {
-    if (text.trim() === '') throw new Error('it is empty. Delete it to use the shipped one');
-    checkSpans(name, Mustache.parse(text));
-  } catch (error) {
-    throw new InputError(`The prompt ${file} cannot be used: ${messageOf(error)}.`);
+export interface PromptFile {
+  path: string;
+  text: string;
+}
+
+/** Throws an InputError for a file that no role reads, is empty or malformed, or names a slot that it does not have. */
+export function checkedTemplates(files: Map<string, PromptFile>): Templates {
+  for (const [given, { path, text }] of files) {
+    try {
+      const name = TEMPLATE_NAMES.find((known) => known === given);
+      if (!name) throw new Error(`no role reads it. Name it one of ${TEMPLATE_NAMES.join(', ')}`);
+      if (text.trim() === '') throw new Error('it is empty. Delete it to use the shipped one');
+      if (/[\0\ufffd]/.test(text)) throw new Error('it is not UTF-8 text. Save it as UTF-8');
+      checkSpans(name, Mustache.parse(text));
+    } catch (error) {
+      throw new InputError(`The prompt ${path} cannot be used: ${messageOf(error)}.`);
+    }
   }
+  return Object.fromEntries([...files].map(([name, { text }]) => [name, text])) as Templates;
 }
 
 /** Slot values are never read as templates, so braces in a headline stay text. */

@@ -5,7 +5,7 @@ import type { Passage } from '../../ports/knowledge.js';
 import { type Quoter, ROOM } from './quoting.js';
 import { figure, hoursAgo } from './situation.js';
 
-const MAX_GUESTS = 12;
+const MAX_GUESTS = 20;
 
 function reportLine(name: string, analysis: Analysis, { quote }: Quoter, bytes: number): string {
   // The reason for a failure names hosts and limits, which are no business of a model's.
@@ -31,7 +31,7 @@ export function consensusText({ consensus: { votes, confidence } }: Hearing): st
 
 function argumentLine({ claim, evidence, verified }: Case['arguments'][number], { quote }: Quoter): string {
   const shown = verified ? evidence : evidence.filter(({ matches }) => !matches);
-  const citations = shown.slice(0, 4).map(({ fact, value, actual }) => {
+  const citations = shown.slice(0, 3).map(({ fact, value, actual }) => {
     if (verified) return `${fact}=${value}`;
     return actual === null ? `${quote(fact, 60)} is no known fact` : `cites ${fact}=${value}, really ${figure(actual)}`;
   });
@@ -57,6 +57,6 @@ export function headlineLines(briefing: Briefing, { quote, firstLines }: Quoter)
   return firstLines(lines, ROOM.headlines);
 }
 
-export function passageLines(passages: readonly Passage[], { quote }: Quoter, bytesEach: number): string {
-  return passages.map(({ text }) => `- ${quote(text, bytesEach)}`).join('\n');
+export function passageLines(passages: readonly Passage[], { quote }: Quoter): string {
+  return passages.map(({ text }) => `- ${quote(text, ROOM.passage)}`).join('\n');
 }

@@ -4,6 +4,11 @@ import { Unusable } from './unusable.js';
 /** Far above what any token cap lets through. */
 const MAX_REPLY_CHARS = 1_000_000;
 
+/** Each broken draft may be scanned to the reply's end, so their number is what keeps the time linear. */
+const MAX_BROKEN_DRAFTS = 5;
+/** What a model writes when it repeats the format before it answers. */
+const PLACEHOLDER = /^(\.{3}|…|BUY\|SELL\|HOLD)$/;
+
 const THOUGHT = '(?:think|thinking|thought|reasoning)';
 /** A thought tag, or a brace with a key after it. Other braces are prose. */
 const LANDMARK = new RegExp(`</?${THOUGHT}>|[{｛](?=\\s*(?:["'“”＂‘]|/[/*]|[a-z_]\\w{0,40}\\s*[:：]))`, 'gi');
@@ -17,6 +22,7 @@ function find(pattern: RegExp, text: string, from: number): RegExpExecArray | nu
 /** The JSON objects of a reply that stand outside its thinking. */
 function objectsIn(text: string): LooseObject[] {
   let objects: LooseObject[] = [];
+  let brokenDrafts = 0;
   for (let at = 0, mark = find(LANDMARK, text, 0); mark; mark = find(LANDMARK, text, at)) {
     let broken = new Unusable('its thinking never ends');
     if (!mark[0].startsWith('<')) {
@@ -26,7 +32,7 @@ function objectsIn(text: string): LooseObject[] {
         at = json.at;
         continue;
       } catch (error) {
-        if (!(error instanceof Unusable)) throw error;
+        if (!(error instanceof Unusable) || ++brokenDrafts > MAX_BROKEN_DRAFTS) throw error;
         broken = error;
       }
     }
@@ -40,7 +46,8 @@ function objectsIn(text: string): LooseObject[] {
 }
 
 function holding(object: LooseObject, keys: readonly string[]): LooseObject[] {
-  if (keys.some((key) => object.has(key))) return [object];
+  const key = keys.find((name) => object.has(name));
+  if (key) return PLACEHOLDER.test(String(object.get(key))) ? [] : [object];
   return [...object.values()].flat().flatMap((value) => (value instanceof Map ? holding(value, keys) : []));
 }
 

@@ -91,7 +91,7 @@ export class LooseJson {
     const unicode = this.#match(/u[\da-f]{4}/iy);
     if (unicode) return String.fromCharCode(Number.parseInt(unicode.slice(1), 16));
     const char = this.text.charAt(this.at++);
-    return ESCAPES[char] ?? char;
+    return ESCAPES[char] ?? (/[\\/"']/.test(char) ? char : `\\${char}`);
   }
 
   #sees(pattern: RegExp): boolean {

@@ -18,6 +18,8 @@ const OPENAI_PRICES = new Map<string, Price>([
   ['gpt-6.2-sol', { input: 2, output: 10 }],
   ['gpt-6.1-terra', { input: 1, output: 5 }],
   ['gpt-6-luna', { input: 0.1, output: 0.5 }],
+  ['text-embedding-3-small', { input: 0.02, output: 0 }],
+  ['text-embedding-3-large', { input: 0.13, output: 0 }],
 ]);
 
 export const BACKEND_TRAITS: Record<ModelBackend, Traits> = {

@@ -1,20 +1,26 @@
 import { InputError } from '../errors.js';
 import type { Settings } from '../settings/settings.js';
 import { BACKEND_TRAITS, isLoopback } from './backends.js';
-import { modelChoices } from './choice.js';
+import { embeddingsChoice, type ModelChoice, modelChoices } from './choice.js';
+
+type ModelSettings = Pick<Settings, 'llm' | 'knowledge'>;
+
+/** Only analysts on a model read the knowledge base, so on `rules` no embeddings are needed either. */
+function allChoices(settings: ModelSettings): ModelChoice[] {
+  const choices = Object.values(modelChoices(settings));
+  const embeddings = choices.length > 0 && embeddingsChoice(settings);
+  return embeddings ? [...choices, embeddings] : choices;
+}
 
 /** The secrets that the chosen models would use, whether they are required or not. */
-export function modelSecretNames(settings: Pick<Settings, 'llm'>): string[] {
-  return [...new Set(Object.values(modelChoices(settings)).map(({ keyName }) => keyName))];
+export function modelSecretNames(settings: ModelSettings): string[] {
+  return [...new Set(allChoices(settings).map(({ keyName }) => keyName))];
 }
 
 /** Refuses a missing model, address, price or key before a run starts. It contacts nobody. */
-export function checkModels(
-  settings: Pick<Settings, 'llm'>,
-  secrets: Readonly<Record<string, string | undefined>>,
-): void {
+export function checkModels(settings: ModelSettings, secrets: Readonly<Record<string, string | undefined>>): void {
   const originOfKey = new Map<string, string>();
-  for (const { backend, baseUrl, keyName, speaker } of Object.values(modelChoices(settings))) {
+  for (const { backend, baseUrl, keyName, speaker } of allChoices(settings)) {
     const key = secrets[keyName]?.trim();
     if (!key) {
       if (!BACKEND_TRAITS[backend].needsKey || isLoopback(baseUrl)) continue;

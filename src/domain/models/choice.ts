@@ -43,10 +43,9 @@ export function usesModels(settings: LlmSettings): boolean {
   return ROLES.some((role) => backendOf(settings, role) !== 'rules');
 }
 
-function choiceOf(settings: LlmSettings, role: Role, backend: ModelBackend): ModelChoice {
-  const given = inherited(settings, role);
+/** `path` is where the settings stand, for messages. */
+export function resolveChoice(backend: ModelBackend, given: ChoiceSettings, path: string): ModelChoice {
   const traits = BACKEND_TRAITS[backend];
-  const path = settings.llm.roles[role] ? `llm.roles.${role}` : 'llm';
   const { model } = given;
   const baseUrl = given.baseUrl ?? traits.baseUrl;
   if (!model)
@@ -90,7 +89,13 @@ export function modelChoices(settings: LlmSettings): Partial<Record<Role, ModelC
   const choices: Partial<Record<Role, ModelChoice>> = {};
   for (const role of ROLES) {
     const backend = backendOf(settings, role);
-    if (backend !== 'rules') choices[role] = choiceOf(settings, role, backend);
+    if (backend === 'rules') continue;
+    const path = settings.llm.roles[role] ? `llm.roles.${role}` : 'llm';
+    choices[role] = resolveChoice(backend, inherited(settings, role), path);
   }
   return choices;
+}
+
+export function embeddingsChoice({ knowledge: { embeddings } }: Pick<Settings, 'knowledge'>): ModelChoice | null {
+  return embeddings ? resolveChoice(embeddings.backend, embeddings, 'knowledge.embeddings') : null;
 }

@@ -42,6 +42,12 @@ const choiceSchema = z.strictObject({
 });
 export type ChoiceSettings = z.infer<typeof choiceSchema>;
 
+export const embeddingsSchema = choiceSchema.pick({ baseUrl: true, keyName: true }).extend({
+  backend: z.enum(['openai', 'ollama', 'openrouter', 'compatible']),
+  model: choiceSchema.shape.model.unwrap(),
+  price: z.strictObject({ input: usdPerMillion, output: usdPerMillion.default(0) }).optional(),
+});
+
 export const llmSchema = choiceSchema.extend({
   backend: z.enum(BACKENDS).default('rules'),
   roles: z.partialRecord(z.enum(ROLES), choiceSchema).default({}),

@@ -2,7 +2,6 @@ import type { Decimal } from '../../domain/decimal.js';
 import { BudgetError } from '../../domain/errors.js';
 import { worstCost } from '../../domain/models/cost.js';
 import {
-  type Claim,
   committedUsd,
   type Limits,
   NO_SPEND,
@@ -16,12 +15,12 @@ import {
 import { byteLength } from '../../domain/models/text-size.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { isoDate } from '../../domain/time.js';
-import { CallError, type Model, type ModelReply, type ModelRequest } from '../../ports/model.js';
-import type { Collection } from '../../ports/store.js';
+import { CallError, type Model } from '../../ports/model.js';
+import type { Collection, Store } from '../../ports/store.js';
 import type { Core } from '../context.js';
 import { mergedUpdates } from './merged-updates.js';
 
-export const SPEND: Collection<Spend> = { name: 'spend', format: 1, schema: spendSchema, keepDays: 30 };
+const SPEND: Collection<Spend> = { name: 'spend', format: 1, schema: spendSchema, keepDays: 30 };
 
 const POLL_MS = 250;
 
@@ -31,8 +30,17 @@ interface Purse {
   limits: Limits;
 }
 
-export function runPurse({ llm: { budget } }: Settings, decisionId: string): Purse {
-  return { scope: 'run', key: `run#${decisionId}`, limits: { calls: budget.runCalls, usd: budget.runUsd } };
+function runKey(decisionId: string): string {
+  return `run#${decisionId}`;
+}
+
+/** For a store that expires nothing, in a process that lives long. */
+export function forgetRun(store: Store, decisionId: string): Promise<void> {
+  return store.remove(SPEND, runKey(decisionId));
+}
+
+function runPurse({ llm: { budget } }: Settings, decisionId: string): Purse {
+  return { scope: 'run', key: runKey(decisionId), limits: { calls: budget.runCalls, usd: budget.runUsd } };
 }
 
 function dayPurse({ llm: { budget }, symbols }: Settings, now: number): Purse {
@@ -67,67 +75,94 @@ export async function readSpend({
   };
 }
 
-function refusal({ scope, limits }: Purse, standing: Standing, claim: Claim): string {
+function refusal({ scope, limits }: Purse, standing: Standing, usd: Decimal): string {
   const orWait = scope === 'day' ? ', or wait for midnight UTC' : '';
   return standing === 'calls_spent'
     ? `The ${scope}'s budget of ${limits.calls} model calls is spent. Raise llm.budget.${scope}Calls${orWait}.`
-    : `The ${scope}'s model budget of $${limits.usd} has no room for a call that could cost $${Number(claim.usd).toFixed(4)}. Raise llm.budget.${scope}Usd or lower llm.maxOutputTokens${orWait}.`;
+    : `The ${scope}'s model budget of $${limits.usd} has no room for a call that could cost $${Number(usd).toFixed(4)}. Raise llm.budget.${scope}Usd or lower llm.maxOutputTokens${orWait}.`;
 }
 
-/**
- * Puts models under the run and day budgets. A call's worst case is reserved by conditional write before it is made,
- * and replaced by its real cost afterwards, so neither concurrent runs nor a crash can overspend.
- */
-export function budgeted(
-  core: Pick<Core, 'settings' | 'store' | 'clock' | 'notifier' | 'uniqueId'>,
-): (model: Model) => Model {
-  const { settings, clock, notifier } = core;
-  const update = mergedUpdates(core.store, SPEND, NO_SPEND);
+export interface Expense {
+  /** Null for work that belongs to no one decision, which only the day's budget pays for. */
+  decisionId: string | null;
+  worstUsd: Decimal;
+  timeLeftMs: number;
+}
 
-  async function take(purse: Purse, claim: Claim, deadline: number): Promise<void> {
+/** Runs `call` if the budgets allow it, and throws a BudgetError if not. */
+export type Budget = <T extends { costUsd: Decimal }>(
+  expense: Expense,
+  call: (timeLeftMs: number) => Promise<T>,
+) => Promise<T>;
+
+/**
+ * The run and day budgets. A call's worst case is reserved by conditional write before it is made, and replaced by
+ * its real cost afterwards, so neither concurrent runs nor a crash can overspend.
+ */
+export function createBudget(
+  core: Pick<Core, 'settings' | 'store' | 'clock' | 'uniqueId'> &
+    Partial<Pick<Core, 'notifier'>> & { dayStore?: Store },
+): Budget {
+  const { settings, clock, notifier } = core;
+  const update = {
+    run: mergedUpdates(core.store, SPEND, NO_SPEND),
+    day: mergedUpdates(core.dayStore ?? core.store, SPEND, NO_SPEND),
+  };
+
+  async function take(purse: Purse, id: string, usd: Decimal, deadline: number): Promise<void> {
     let standing = 'wait' as Standing;
-    let first = false;
+    let alerts = false;
     for (;;) {
-      const timed = { ...claim, time: clock.now() };
-      await update(purse.key, (spend) => {
-        standing = standingOf(spend, timed, purse.limits);
-        if (standing === 'granted') return reserve(spend, timed);
-        first = standing !== 'wait' && (spend.alertedBy ?? claim.id) === claim.id;
-        return first ? { ...spend, alertedBy: claim.id } : spend;
+      const claim = { id, usd, time: clock.now() };
+      await update[purse.scope](purse.key, (spend) => {
+        standing = standingOf(spend, claim, purse.limits);
+        if (standing === 'granted') return reserve(spend, claim);
+        alerts = notifier !== undefined && standing !== 'wait' && (spend.alertedBy ?? id) === id;
+        return alerts ? { ...spend, alertedBy: id } : spend;
       });
       if (standing === 'granted') return;
       if (standing !== 'wait' || clock.now() >= deadline) break;
       await clock.sleep(POLL_MS);
     }
-    const message = refusal(purse, standing, claim);
-    if (first) notifier.notify({ kind: 'alert', code: 'budget_spent', symbol: null, message });
+    const message = refusal(purse, standing, usd);
+    if (alerts) notifier?.notify({ kind: 'alert', code: 'budget_spent', symbol: null, message });
     throw new BudgetError(message);
   }
 
-  async function complete(model: Model, request: ModelRequest): Promise<ModelReply> {
-    const time = clock.now();
-    const usd = worstCost(model.choice, byteLength(JSON.stringify([request.messages, request.schema])));
-    const claim = { id: core.uniqueId(), usd, time };
+  return async ({ decisionId, worstUsd, timeLeftMs }, call) => {
+    const start = clock.now();
+    const id = core.uniqueId();
+    const purses = [...(decisionId === null ? [] : [runPurse(settings, decisionId)]), dayPurse(settings, start)];
     const held: Purse[] = [];
     let cost = '0';
     try {
-      for (const purse of [runPurse(settings, request.decisionId), dayPurse(settings, time)]) {
+      for (const purse of purses) {
         // Half of the time is kept for the call itself.
-        await take(purse, claim, time + request.timeLeftMs / 2);
-        if (usd !== '0') held.push(purse);
+        await take(purse, id, worstUsd, start + timeLeftMs / 2);
+        if (worstUsd !== '0') held.push(purse);
       }
-      cost = usd;
-      const reply = await model.complete({ ...request, timeLeftMs: request.timeLeftMs - (clock.now() - time) });
-      cost = reply.costUsd;
-      return reply;
+      cost = worstUsd;
+      const result = await call(timeLeftMs - (clock.now() - start));
+      cost = result.costUsd;
+      return result;
     } catch (error) {
       if (error instanceof CallError && !error.mayBeBilled) cost = '0';
       throw error;
     } finally {
       // A hold that cannot be settled stays counted, which is no reason to lose a reply that was paid for.
-      await Promise.allSettled(held.map(({ key }) => update(key, (spend) => settle(spend, claim.id, cost))));
+      await Promise.allSettled(held.map(({ scope, key }) => update[scope](key, (spend) => settle(spend, id, cost))));
     }
-  }
+  };
+}
 
-  return (model) => ({ choice: model.choice, complete: (request) => complete(model, request) });
+export function underBudget(budget: Budget, model: Model): Model {
+  return {
+    choice: model.choice,
+    complete(request) {
+      const { decisionId, messages, schema } = request;
+      const worstUsd = worstCost(model.choice, byteLength(JSON.stringify([messages, schema])));
+      const expense = { decisionId, worstUsd, timeLeftMs: request.timeLeftMs };
+      return budget(expense, (timeLeftMs) => model.complete({ ...request, timeLeftMs }));
+    },
+  };
 }
