@@ -1,3 +1,8 @@
+import { InputError } from '../errors.js';
+import type { Settings } from '../settings/settings.js';
+
+type SecretValues = Readonly<Record<string, string | undefined>>;
+
 /** The secrets that each channel needs. A channel is on when any of its own is set. */
 export const CHANNEL_SECRETS = {
   feishu: ['FEISHU_WEBHOOK_URL'],
@@ -14,6 +19,19 @@ export const OUTBOUND_SECRETS = [...Object.values(CHANNEL_SECRETS).flat(), 'FEIS
 /** Every secret that receiving may read. */
 export const INBOUND_SECRETS = ['FEISHU_ENCRYPT_KEY', 'FEISHU_VERIFICATION_TOKEN'];
 
-export function activeChannels(secrets: Readonly<Record<string, string | undefined>>): ChannelName[] {
+export function activeChannels(secrets: SecretValues): ChannelName[] {
   return CHANNELS.filter((channel) => CHANNEL_SECRETS[channel].some((name) => secrets[name]));
+}
+
+/** Without these, every wait would run out unanswered and every entry that needs approval would be refused. */
+export function checkInbound({ chat }: Settings, secrets: SecretValues): void {
+  if (!chat.feishu) return;
+  if (!secrets.FEISHU_ENCRYPT_KEY) {
+    throw new InputError("chat.feishu needs FEISHU_ENCRYPT_KEY, the Encrypt Key of the Feishu app's event settings.");
+  }
+  if (!secrets.FEISHU_WEBHOOK_URL) {
+    throw new InputError(
+      "chat.feishu needs FEISHU_WEBHOOK_URL: questions and replies go through the group's custom bot.",
+    );
+  }
 }

@@ -1,4 +1,6 @@
 import type { Settings } from '../settings/settings.js';
+import { isoTime } from '../time.js';
+import { zoneOffsetMs } from '../triggers/zone.js';
 
 /** Cuts to at most `limit` UTF-16 units, never inside a character. */
 export function clip(text: string, limit: number): string {
@@ -25,8 +27,10 @@ export function signed(value: number | string): string {
 }
 
 /** `2025-07-11 08:25`, in the schedule's zone. */
-export function localTime(time: number, { schedule }: Settings): string {
-  return new Date(time).toLocaleString('sv-SE', { timeZone: schedule.timezone }).slice(0, 16);
+function localTime(time: number, { schedule }: Settings): string {
+  return isoTime(time + zoneOffsetMs(schedule.timezone, time))
+    .slice(0, 16)
+    .replace('T', ' ');
 }
 
 export function zonedTime(time: number, settings: Settings): string {

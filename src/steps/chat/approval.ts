@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Receipt } from '../../domain/chat/replies.js';
 import { approvalRequired, approvalWaitMs } from '../../domain/chat/waits.js';
 import { decisionKey } from '../../domain/records/decision.js';
 import type { Plan } from '../../domain/risk/action.js';
@@ -40,7 +41,7 @@ export async function recordApproval(
   id: string,
   answer: 'approved' | 'refused',
   by: string,
-): Promise<'recorded' | 'superseded' | 'late' | 'not_asked'> {
+): Promise<Receipt> {
   const key = decisionKey(id);
   const asked = await store.get(APPROVALS, key);
   if (!asked) return 'not_asked';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Receipt } from '../../domain/chat/replies.js';
 import { guestDeadline, membersWho } from '../../domain/chat/waits.js';
 import type { Briefing } from '../../domain/debate/briefing.js';
 import { type Report, reportSchema } from '../../domain/debate/replies.js';
@@ -35,7 +36,7 @@ export async function recordAnswer(
   briefing: Briefing,
   memberId: string,
   answer: Answers['byMember'][string],
-): Promise<'recorded' | 'superseded' | 'late' | 'not_asked'> {
+): Promise<Receipt> {
   const deadline = guestDeadline(core.settings, briefing);
   if (deadline === null) return 'not_asked';
   if (core.clock.now() >= deadline) return 'late';

@@ -1,0 +1,136 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { systemClock as clock } from '../../adapters/clock/clocks.js';
+import type { Config } from '../../config/load-config.js';
+import { activeChannels, checkInbound } from '../../domain/chat/channels.js';
+import { InputError } from '../../domain/errors.js';
+import { usesModels } from '../../domain/models/choice.js';
+import type { AccountOptions } from '../options.js';
+import { neededSecrets } from './needed-secrets.js';
+
+export interface Finding {
+  name: string;
+  status: 'ok' | 'warn' | 'fail';
+  /** Anything but `ok` also says what to do. */
+  detail: string;
+}
+
+export interface Check {
+  name: string;
+  deadlineMs?: number;
+  /** A string is a pass, and a throw is a failure. */
+  run(): Promise<string | Finding[]>;
+}
+
+export interface DoctorOptions extends AccountOptions {
+  sendTest?: boolean;
+}
+
+/** Allows for Ollama loading a model, and for a Lambda's cold start. */
+const SLOW_DEADLINE_MS = 65_000;
+
+function checkDataFolder(folder: string): string {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  try {
+    accessSync(`${nearest}/`, constants.W_OK);
+  } catch (error) {
+    throw new InputError(`${nearest} is not a folder that you can write to. Choose another with --data-dir.`, {
+      cause: error,
+    });
+  }
+  return `Records go to ${resolve(folder)}.`;
+}
+
+function checkKeys({ settings, secrets }: Config, configFile: string): Finding[] {
+  const name = 'Keys';
+  const required = neededSecrets(settings).flatMap((secret) => (secret.required ? secret.name : []));
+  const missing = required.filter((secret) => !secrets[secret]);
+  const exposed = [...new Set(['.env', join(dirname(configFile), '.env')])].filter(
+    (file) => process.platform !== 'win32' && (statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077,
+  );
+  return [
+    missing.length > 0
+      ? { name, status: 'fail', detail: `Set ${missing.join(', ')} in .env or in the environment.` }
+      : { name, status: 'ok', detail: required.length > 0 ? `${required.join(', ')}: set.` : 'None is needed.' },
+    ...exposed.map(
+      (file): Finding => ({ name, status: 'warn', detail: `Other users can open ${file}. Run chmod 600 ${file}` }),
+    ),
+  ];
+}
+
+function modelCheck({ settings, secrets }: Config): Check {
+  return {
+    name: 'Model',
+    deadlineMs: SLOW_DEADLINE_MS,
+    async run() {
+      if (!usesModels(settings)) return 'Every role runs on rules, so no model is called.';
+      const probes = await (await import('../../wiring/model-probe.js')).probeModels(settings, secrets);
+      return probes.map(({ ok, message }) => ({ name: 'Model', status: ok ? 'ok' : 'fail', detail: message }));
+    },
+  };
+}
+
+function feedCheck(config: Config): Check {
+  return {
+    name: 'Feeds',
+    async run() {
+      const probes = await (await import('../../wiring/feeds.js')).probeFeeds({ ...config, clock });
+      // A dead feed costs only its own facts.
+      return probes.map(({ name, ok, detail }) => ({ name: `Feed ${name}`, status: ok ? 'ok' : 'warn', detail }));
+    },
+  };
+}
+
+function chatChecks({ settings, secrets }: Config, send: boolean): Check[] {
+  const checks = activeChannels(secrets).map(
+    (channel): Check => ({
+      name: `Chat ${channel}`,
+      run: async () => (await import('../../wiring/chat-probe.js')).probeChannel(channel, settings, secrets, send),
+    }),
+  );
+  if (send && checks.length === 0) {
+    checks.push({
+      name: 'Chat',
+      run: () => Promise.reject(new InputError('No channel is set. Put a secret such as FEISHU_WEBHOOK_URL in .env.')),
+    });
+  }
+  const { feishu } = settings.chat;
+  if (feishu) {
+    checks.push({
+      name: 'Feishu events',
+      async run() {
+        checkInbound(settings, secrets);
+        return `Hears ${feishu.members.map(({ name }) => name).join(', ')}. Send /status in the group to try it.`;
+      },
+    });
+  }
+  return checks;
+}
+
+/** Only what the settings, the secrets and the options put to use. */
+export function checksFor(config: Config, options: DoctorOptions): Check[] {
+  const onThisMachine: Check[] = [
+    { name: 'Data folder', run: async () => checkDataFolder(options.dataDir) },
+    { name: 'Keys', run: async () => checkKeys(config, options.config ?? '.') },
+    {
+      name: 'Exchange',
+      run: async () => (await import('../../wiring/exchange.js')).checkExchange({ ...config, clock }),
+    },
+  ];
+  const checks: Check[] = [
+    // A deployment's region and keys are tried inside AWS. The exchange may refuse this machine and still serve it.
+    ...(options.aws ? [] : onThisMachine),
+    modelCheck(config),
+    feedCheck(config),
+    ...chatChecks(config, options.sendTest ?? false),
+  ];
+  if (options.aws || config.settings.aws.region) {
+    checks.push({
+      name: 'AWS',
+      deadlineMs: SLOW_DEADLINE_MS,
+      run: async () => (await import('../../wiring/deployed.js')).probeAws(config),
+    });
+  }
+  return checks;
+}
