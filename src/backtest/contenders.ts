@@ -1,5 +1,5 @@
 import { judge } from '../agents/rules/judge.js';
-import { targetFor } from '../agents/rules/ruling.js';
+import { targetFor } from '../agents/rules/setups.js';
 import type { Absence } from '../domain/debate/replies.js';
 import { ANALYSTS, type Role } from '../domain/debate/roles.js';
 import { InputError } from '../domain/errors.js';

@@ -4,7 +4,7 @@ import type { Settings } from '../../domain/settings/settings.js';
 import { gapPct, level, signed } from './figures.js';
 import { JUDGE_WORDS, type JudgeWords } from './judge-words.js';
 import { SPEAKER } from './rule.js';
-import { type Ruling, ruleOn } from './ruling.js';
+import { type Ruling, rulingOf } from './ruling.js';
 import { trendLine } from './trend.js';
 
 /** The daily trend changes slowly, and the schedule and the monitor watch in between. */
@@ -25,7 +25,7 @@ function riskLevel({ snapshot: { regime, facts } }: Briefing): Verdict['risk_lev
 
 export function judge(settings: Settings, briefing: Briefing, hearing: Hearing): Verdict {
   const words = JUDGE_WORDS[settings.language];
-  const ruling = ruleOn(settings, briefing, hearing);
+  const ruling = rulingOf(settings, briefing, hearing);
   const { signal, confidence, target, trend } = ruling;
   const { regime, facts } = briefing.snapshot;
   const { technical } = hearing.analyses;
