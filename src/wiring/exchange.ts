@@ -1,3 +1,4 @@
+import { CcxtExchange } from '../adapters/ccxt/trading/ccxt-exchange.js';
 import { createPaperExchange } from '../adapters/paper/paper-exchange.js';
 import type { Settings } from '../domain/settings/settings.js';
 import type { Clock } from '../ports/clock.js';
@@ -6,7 +7,9 @@ import type { MarketData } from '../ports/market-data.js';
 import type { Secrets } from '../ports/secrets.js';
 import type { Store } from '../ports/store.js';
 
-export interface ExchangeParts {
+export { checkExchange } from '../adapters/ccxt/check-exchange.js';
+
+interface ExchangeParts {
   settings: Settings;
   secrets: Secrets;
   store: Store;
@@ -16,5 +19,8 @@ export interface ExchangeParts {
 
 /** The paper exchange, or the real one in `demo` and `live` mode. Nothing is loaded or contacted until the first call. */
 export function createExchange(parts: ExchangeParts): Exchange {
-  return createPaperExchange(parts);
+  const { settings, secrets, clock } = parts;
+  return settings.exchange.mode === 'paper'
+    ? createPaperExchange(parts)
+    : new CcxtExchange(settings.exchange, secrets, clock);
 }

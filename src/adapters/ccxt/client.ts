@@ -19,7 +19,7 @@ const BINANCE_TAKER_BUY_COLUMN = 9;
  */
 const VENUES: Record<TradingVenue, { perpetuals: string; rateWindowMs: number }> = {
   binance: { perpetuals: 'linear', rateWindowMs: 10_000 },
-  okx: { perpetuals: 'swap', rateWindowMs: 1000 },
+  okx: { perpetuals: 'swap', rateWindowMs: 2000 },
   bybit: { perpetuals: 'linear', rateWindowMs: 1000 },
 };
 
@@ -37,6 +37,7 @@ export async function createClient(source: Source, credentials?: Credentials): P
   client.fetchImplementation = (url: string, request: RequestInit) => send(url, request, source.baseUrl);
   keepReplies(client);
   if (source.id === 'binance') keepTakerVolume(client);
+  if (source.id === 'okx' || source.id === 'bybit') paceEachEndpoint(client);
   if (source.mode === 'demo') {
     if (source.id === 'okx') client.setSandboxMode(true);
     else client.enableDemoTrading(true);
@@ -72,5 +73,18 @@ function keepTakerVolume(client: Client): void {
     const candle = parse(row, market);
     candle.push(client.safeNumber(row, BINANCE_TAKER_BUY_COLUMN));
     return candle;
+  };
+}
+
+/** OKX and Bybit limit each endpoint apart. With ccxt's one queue for all, a stop would wait behind balance queries. */
+function paceEachEndpoint(client: Client): void {
+  const limiters = new Map<string, Client['throttler']>();
+  const request = client.fetch2.bind(client);
+  client.fetch2 = (path, api, method, ...rest) => {
+    const endpoint = `${method} ${path}`;
+    if (limiters.has(endpoint)) client.throttler = limiters.get(endpoint);
+    else client.initThrottler();
+    limiters.set(endpoint, client.throttler);
+    return request(path, api, method, ...rest);
   };
 }

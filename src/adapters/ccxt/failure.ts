@@ -1,7 +1,7 @@
 import type { Exchange as Client } from 'ccxt';
 import * as z from 'zod';
 import { ExchangeAccessError, ExchangeError, InputError, messageOf, TribunalError } from '../../domain/errors.js';
-import type { Source } from './source.js';
+import { exchangeSecretNames, type Source } from './source.js';
 
 /** What the venue answered to a request that failed. */
 export interface Reply {
@@ -13,12 +13,13 @@ export interface Reply {
 
 const MAX_DETAIL_LENGTH = 300;
 const REGION_STATUSES = [403, 451];
+const BYBIT_REGION_CODES = ['10009', '10024'];
 const RATE_STATUSES = [418, 429];
 const KEY_ERRORS = ['AuthenticationError', 'PermissionDenied', 'AccountNotEnabled', 'AccountSuspended'];
 const KEY_CODES: Record<string, string[]> = {
   binance: ['-1002', '-1022', '-2008', '-2014', '-2015'],
   okx: ['50100', '50101', '50103', '50104', '50105', '50110', '50111', '50113', '50119', '50120'],
-  bybit: ['10003', '10004', '10005', '10007', '10009', '10010', '10024', '33004', '-2015'],
+  bybit: ['10003', '10004', '10005', '10007', '10010', '33004', '-2015'],
 };
 const CLOCK_CODES: Record<string, string[]> = { binance: ['-1021'], okx: ['50102'], bybit: ['10002'] };
 
@@ -85,17 +86,19 @@ export function explainFailure(error: unknown, source: Source, client: Client): 
   const keyRefused = KEY_CODES[id]?.includes(reply.code ?? '');
   // Bybit answers 403 both to a barred region and to an address that asks too often, and tells them apart in words.
   const tooOften = RATE_STATUSES.includes(reply.status) || /too frequent/i.test(messageOf(error));
-  if (!keyRefused && !tooOften && REGION_STATUSES.includes(reply.status)) {
+  const barred =
+    REGION_STATUSES.includes(reply.status) || (id === 'bybit' && BYBIT_REGION_CODES.includes(reply.code ?? ''));
+  if (barred && !keyRefused && !tooOften) {
     return new ExchangeAccessError(
-      `${id} refuses requests from this region or address (HTTP ${reply.status}), so trying again will not help. ` +
+      `${id} refuses requests from this region or address (${reply.status >= 400 ? `HTTP ${reply.status}` : detail}), so trying again will not help. ` +
         'Run Tribunal in a region that it serves, or set exchange.id to an exchange that serves yours.',
     );
   }
   if (keyRefused || (client.apiKey && (reply.status === 401 || KEY_ERRORS.includes(name)))) {
     return new ExchangeAccessError(
-      `${id} refused the API key (${detail}). Check that EXCHANGE_API_KEY and EXCHANGE_API_SECRET` +
-        `${id === 'okx' ? ' and EXCHANGE_API_PASSWORD' : ''} are a ${source.mode} key's, that the key has not ` +
-        `expired and may trade ${source.market} markets, and that its IP list holds this machine's address.`,
+      `${id} refused the API key (${detail}). Check that ${exchangeSecretNames(source).join(' and ')} ` +
+        `are a ${source.mode} key's, that the key has not expired ` +
+        `and may trade ${source.market} markets, and that its IP list holds this machine's address.`,
     );
   }
   if (tooOften || name === 'RateLimitExceeded') {

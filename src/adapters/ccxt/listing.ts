@@ -37,11 +37,7 @@ export async function findListing(source: Source, symbol: string): Promise<Listi
     .map((other) => `${other?.base}/${other?.quote}`);
   const remedy =
     listed.length > 0 ? `Did you mean ${closest(symbol, listed)}?` : 'Change exchange.market or exchange.id.';
-  throw new UnknownSymbolError(`${source.id} has no ${source.market} market ${symbol}. ${remedy}`);
-}
-
-export class UnknownSymbolError extends InputError {
-  override name = 'UnknownSymbolError';
+  throw new InputError(`${source.id} has no ${source.market} market ${symbol}. ${remedy}`);
 }
 
 /** Every adapter in the process shares one list of markets and one rate limiter. A failed load is not remembered. */

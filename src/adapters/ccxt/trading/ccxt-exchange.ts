@@ -1,0 +1,163 @@
+import type { MarketInterface as Market } from 'ccxt';
+import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
+import { ExchangeAccessError, InputError, messageOf } from '../../../domain/errors.js';
+import type {
+  FundingPayment,
+  OrderRef,
+  OrderRequest,
+  OrderState,
+  OutsideFill,
+  SendResult,
+} from '../../../domain/orders/order.js';
+import type { Settings } from '../../../domain/settings/settings.js';
+import type { Clock } from '../../../ports/clock.js';
+import type { Exchange } from '../../../ports/exchange.js';
+import type { Secrets } from '../../../ports/secrets.js';
+import { explainFailure, isClockRefusal, replyOf } from '../failure.js';
+import { findListing } from '../listing.js';
+import { RECEIVE_WINDOW_MS, type TradingVenue } from '../source.js';
+import type { KeyRights, Venue } from '../venues/venue.js';
+import { Connection, type Sending, tradingVenueOf } from './connection.js';
+import { feeValuer, isTakenFromCoins } from './fees.js';
+import { causeOf, WithheldError } from './rejections.js';
+
+type Call<T> = (venue: Venue, market: Market, connection: Connection) => Promise<T>;
+
+/** A demo or live account on Binance, OKX or Bybit. */
+export class CcxtExchange implements Exchange {
+  readonly receiveWindowMs: number;
+  readonly #id: TradingVenue;
+  #connection: Promise<Connection> | undefined;
+
+  constructor(
+    private readonly settings: Settings['exchange'],
+    private readonly secrets: Secrets,
+    private readonly clock: Clock,
+  ) {
+    this.#id = tradingVenueOf(settings);
+    this.receiveWindowMs = RECEIVE_WINDOW_MS[this.#id];
+  }
+
+  async prepare(symbol: string): Promise<void> {
+    await this.checkAccount(symbol);
+    if (this.settings.market === 'spot') return;
+    await this.#call(symbol, (venue, market) => venue.setLeverage(market, this.settings.leverage));
+  }
+
+  /** Refuses a market or an account mode that Tribunal cannot trade in. Changes nothing. */
+  checkAccount(symbol: string): Promise<void> {
+    return this.#call(symbol, async (venue, market) => {
+      if (market.active === false) throw new InputError(`${this.#id} has halted or delisted ${symbol}.`);
+      const obstacle = await venue.obstacle(market);
+      if (obstacle) throw new InputError(obstacle);
+    });
+  }
+
+  keyRights(symbol: string): Promise<KeyRights | null> {
+    return this.#call(symbol, (venue, market) => venue.keyRights(market));
+  }
+
+  async send(order: OrderRequest, sendBy: number): Promise<SendResult> {
+    const sending: Sending = { sendBy, signed: false };
+    let original: unknown;
+    try {
+      await this.#call(order.symbol, (venue, market, connection) =>
+        connection
+          .whileSending(sending, () => venue.place(market, order))
+          .catch((error: unknown) => {
+            original = error;
+            throw error;
+          }),
+      );
+      return { outcome: 'accepted' };
+    } catch (error) {
+      const message = messageOf(error);
+      if (error instanceof WithheldError) return { outcome: 'rejected', cause: error.reason, message };
+      const reply = replyOf(original);
+      if (error instanceof ExchangeAccessError && (reply?.status ?? 0) < 500) {
+        return { outcome: 'rejected', cause: 'access', message };
+      }
+      if (!sending.signed)
+        return { outcome: 'rejected', cause: error instanceof InputError ? 'other' : 'expired', message };
+      const cause = reply && causeOf(this.#id, reply);
+      return cause ? { outcome: 'rejected', cause, message } : { outcome: 'unresolved', message };
+    }
+  }
+
+  lookup(order: OrderRef): Promise<OrderState | null> {
+    return this.#call(order.symbol, async (venue, market) => {
+      const execution = await venue.lookup(market, order);
+      if (!execution) return null;
+      const valueFee = feeValuer(this.settings, market);
+      let [filled, cost, feeQuote, feeBase] = [dec(0), dec(0), dec(0), dec(0)];
+      for (const fill of execution.fills) {
+        filled = filled.plus(fill.quantity);
+        cost = cost.plus(dec(fill.price).times(fill.quantity));
+        if (isTakenFromCoins(market, fill)) feeBase = feeBase.plus(fill.fee.amount);
+        else feeQuote = feeQuote.plus(await valueFee(fill));
+      }
+      return {
+        status: execution.done ? 'done' : 'open',
+        venueId: execution.venueId,
+        filled: toDecimal(filled),
+        cost: toDecimal(cost),
+        feeQuote: toDecimal(feeQuote),
+        feeBase: toDecimal(feeBase),
+        time: execution.time,
+      };
+    });
+  }
+
+  cancel(order: OrderRef): Promise<void> {
+    return this.#call(order.symbol, (venue, market) => venue.cancel(market, order));
+  }
+
+  async openOrders(symbol: string): Promise<OrderRef[]> {
+    const orders = await this.#call(symbol, (venue, market) => venue.openOrders(market));
+    return orders.map((order) => ({ ...order, symbol }));
+  }
+
+  holding(symbol: string): Promise<Decimal> {
+    return this.#call(symbol, (venue, market) => venue.holding(market));
+  }
+
+  freeQuote(symbol: string): Promise<Decimal> {
+    return this.#call(symbol, (venue, market) => venue.freeQuote(market));
+  }
+
+  async funding(symbol: string, since: number): Promise<FundingPayment[]> {
+    if (this.settings.market === 'spot') return [];
+    return this.#call(symbol, async (venue, market, connection) =>
+      after(since, await venue.funding(market, since + 1, Math.max(since + 1, connection.venueTime()))),
+    );
+  }
+
+  fills(symbol: string, since: number): Promise<OutsideFill[]> {
+    return this.#call(symbol, async (venue, market, connection) => {
+      const fills = after(since, await venue.fills(market, since + 1, connection.venueTime()));
+      const valueFee = feeValuer(this.settings, market);
+      return Promise.all(
+        fills.map(async (fill) => {
+          const { fee: _, ...terms } = fill;
+          return { ...terms, feeQuote: toDecimal(await valueFee(fill)) };
+        }),
+      );
+    });
+  }
+
+  async #call<T>(symbol: string, call: Call<T>): Promise<T> {
+    this.#connection ??= Connection.open(this.settings, this.secrets, this.clock);
+    const connection = await this.#connection;
+    const [{ market }] = await Promise.all([findListing(this.settings, symbol), connection.syncClock()]);
+    try {
+      return await call(connection.venue, market, connection);
+    } catch (error) {
+      if (isClockRefusal(this.#id, error)) connection.forgetSync();
+      throw explainFailure(error, this.settings, connection.client);
+    }
+  }
+}
+
+function after<T extends { time: number }>(since: number, rows: T[]): T[] {
+  return rows.filter(({ time }) => time > since).sort((a, b) => a.time - b.time);
+}

@@ -1,0 +1,67 @@
+import { ExchangeError } from '../../../domain/errors.js';
+import type { SendResult } from '../../../domain/orders/order.js';
+import type { Reply } from '../failure.js';
+import type { TradingVenue } from '../source.js';
+
+export type Cause = Extract<SendResult, { outcome: 'rejected' }>['cause'];
+
+/** An order that was stopped on this machine, before it could be sent. */
+export class WithheldError extends ExchangeError {
+  override name = 'WithheldError';
+
+  constructor(
+    readonly reason: Cause,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/**
+ * The codes that prove that no order was made. `expired` holds those that say nothing against the order itself: it came
+ * too late, or among too many. Left out on purpose are a duplicate id, since that order exists, and the time-outs that
+ * look like refusals: Binance's -1006 and -1007, OKX's 50004 and 51149, Bybit's 10000, 10016, 170007 and 170146.
+ */
+const CODES: Record<TradingVenue, Partial<Record<Cause, number[]>>> = {
+  binance: {
+    funds: [-2018, -2019, -2027],
+    size: [-1111, -4003, -4004, -4005, -4023, -4164],
+    would_trigger: [-2021],
+    expired: [-1003, -1015, -1021, -5028],
+    other: [-1100, -1102, -1106, -1116, -1121, -2022, -2023, -2024, -2025, -4014, -4045, -4061, -4120, -4131, -4400],
+  },
+  okx: {
+    funds: [51008, 51119, 51127, 51131],
+    size: [51004, 51005, 51007, 51020, 51120, 51121, 51201, 51202, 51203],
+    would_trigger: [51278, 51280],
+    expired: [50011, 50061, 50102],
+    other: [50014, 51000, 51001, 51009, 51010, 51022, 51023, 51024, 51124, 51155, 51169, 51174, 51205, 51250, 51261],
+  },
+  bybit: {
+    funds: [110004, 110006, 110007, 110012, 110044, 110045, 170033, 170131],
+    size: [110094, 170124, 170136, 170137, 170140, 170148, 170381, 170382],
+    would_trigger: [110092, 110093],
+    expired: [10002, 10006, 170005],
+    other: [10001, 10029, 110009, 110017, 110020, 110021, 110074, 110090, 170121, 170130, 170134, 170151, 170157],
+  },
+};
+
+/** Binance spot gives many refusals one code, which a duplicate id shares, and tells them apart in words. */
+const BINANCE_SHARED_CODES = ['-1013', '-2010'];
+const BINANCE_WORDS: [RegExp, Cause][] = [
+  [/insufficient balance/i, 'funds'],
+  [/would (trigger immediately|immediately trigger)/i, 'would_trigger'],
+  [/LOT_SIZE|NOTIONAL|Invalid quantity|QTY is zero/, 'size'],
+  [/^Filter failure|Market is closed|not supported for this symbol|for this account/, 'other'],
+  [/disabled on this account|may not place or cancel|trading is not enabled/, 'access'],
+];
+
+/** Undefined unless the reply is a listed, definite refusal. A server's error never is, whatever code it carries. */
+export function causeOf(venue: TradingVenue, { status, code, text }: Reply): Cause | undefined {
+  if (status >= 500 || code === undefined || /duplicate/i.test(text)) return undefined;
+  if (venue === 'binance' && BINANCE_SHARED_CODES.includes(code)) {
+    return BINANCE_WORDS.find(([words]) => words.test(text))?.[1];
+  }
+  const causes = Object.entries(CODES[venue]) as [Cause, number[]][];
+  return causes.find(([, codes]) => codes.includes(Number(code)))?.[0];
+}

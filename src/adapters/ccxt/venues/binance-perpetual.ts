@@ -1,0 +1,135 @@
+import type { binance, MarketInterface as Market } from 'ccxt';
+import * as z from 'zod';
+import { dec, toDecimal } from '../../../domain/decimal.js';
+import { DAY_MS } from '../../../domain/time.js';
+import {
+  acknowledgement,
+  CANCEL_REFUSED,
+  executionOf,
+  fillsSchema,
+  keyRightsOf,
+  NO_SUCH_ORDER,
+  openOrdersSchema,
+  PAGE_SIZE,
+} from './binance.js';
+import { halving, inWindows } from './paging.js';
+import { amount, type Execution, id, time, unlessCode, type Venue } from './venue.js';
+
+const DEAD_STOP_STATUSES = ['CANCELED', 'EXPIRED', 'REJECTED'];
+
+const stopSchema = z.object({
+  algoId: id,
+  clientAlgoId: z.string(),
+  algoStatus: z.string(),
+  actualOrderId: id.nullish(),
+  updateTime: time,
+});
+type Stop = z.infer<typeof stopSchema>;
+
+const modeSchema = z.object({ dualSidePosition: z.boolean() });
+const positionsSchema = z.array(z.object({ positionAmt: amount }));
+const balancesSchema = z.array(z.object({ asset: z.string(), availableBalance: amount }));
+const incomeSchema = z.array(z.object({ tranId: id, time, income: amount }));
+
+/** USD-M futures. Stops live in a separate service, which places an ordinary order when one triggers. */
+export function binancePerpetual(client: binance): Venue {
+  async function lookupOrder({ id: symbol }: Market, which: object): Promise<Execution | null> {
+    const order = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetOrder({ symbol, ...which }));
+    if (order === null) return null;
+    // With no start, only the last week's trades are searched.
+    return executionOf(order, (orderId, updateTime) =>
+      client.fapiPrivateGetUserTrades({ symbol, orderId, startTime: updateTime - DAY_MS, limit: PAGE_SIZE }),
+    );
+  }
+
+  async function openStops({ id: symbol }: Market): Promise<Stop[]> {
+    return z.array(stopSchema).parse(await client.fapiPrivateGetOpenAlgoOrders({ symbol }));
+  }
+
+  async function lookupStop(market: Market, clientAlgoId: string): Promise<Execution | null> {
+    const reply = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetAlgoOrder({ clientAlgoId }));
+    // A stop placed over 90 days ago cannot be queried, though it still rests.
+    const stop = reply
+      ? stopSchema.parse(reply)
+      : (await openStops(market)).find((open) => open.clientAlgoId === clientAlgoId);
+    if (!stop) return null;
+    const orderId = Number(stop.actualOrderId) > 0 ? stop.actualOrderId : null;
+    const triggered = orderId && (await lookupOrder(market, { orderId }));
+    if (triggered) return triggered;
+    // FINISHED is no proof of a fill, nor of none: it stays open until the order that it placed has been read.
+    const done = !orderId && DEAD_STOP_STATUSES.includes(stop.algoStatus);
+    return { venueId: stop.algoId, done, time: stop.updateTime, fills: [] };
+  }
+
+  return {
+    async obstacle() {
+      return modeSchema.parse(await client.fapiPrivateGetPositionSideDual()).dualSidePosition
+        ? 'The Binance futures account is in hedge mode. Switch its position mode to one-way.'
+        : null;
+    },
+
+    async setLeverage({ id: symbol }, leverage) {
+      await client.fapiPrivatePostLeverage({ symbol, leverage });
+    },
+
+    async place(market, { clientId, side, quantity, stopPrice, reduceOnly }) {
+      const order = { symbol: market.id, side: side.toUpperCase(), quantity, reduceOnly };
+      if (stopPrice === null) {
+        const request = { ...order, type: 'MARKET', newClientOrderId: clientId, newOrderRespType: 'RESULT' };
+        acknowledgement.parse(await client.fapiPrivatePostOrder(request));
+      } else {
+        const stop = { algoType: 'CONDITIONAL', type: 'STOP_MARKET', triggerPrice: stopPrice, clientAlgoId: clientId };
+        stopSchema.pick({ algoId: true }).parse(await client.fapiPrivatePostAlgoOrder({ ...order, ...stop }));
+      }
+    },
+
+    lookup: (market, { clientId, kind }) =>
+      kind === 'stop' ? lookupStop(market, clientId) : lookupOrder(market, { origClientOrderId: clientId }),
+
+    async cancel({ id: symbol }, { clientId, kind }) {
+      const request =
+        kind === 'stop'
+          ? client.fapiPrivateDeleteAlgoOrder({ clientAlgoId: clientId })
+          : client.fapiPrivateDeleteOrder({ symbol, origClientOrderId: clientId });
+      await unlessCode([CANCEL_REFUSED, NO_SUCH_ORDER], request);
+    },
+
+    async openOrders(market) {
+      const [orders, stops] = await Promise.all([
+        client.fapiPrivateGetOpenOrders({ symbol: market.id }),
+        openStops(market),
+      ]);
+      return [
+        ...openOrdersSchema.parse(orders),
+        ...stops.map((stop) => ({ clientId: stop.clientAlgoId, kind: 'stop' as const })),
+      ];
+    },
+
+    async holding({ id: symbol }) {
+      const positions = positionsSchema.parse(await client.fapiPrivateV3GetPositionRisk({ symbol }));
+      return toDecimal(positions.reduce((sum, position) => sum.plus(position.positionAmt), dec(0)));
+    },
+
+    async freeQuote(market) {
+      const balances = balancesSchema.parse(await client.fapiPrivateV3GetBalance());
+      return balances.find(({ asset }) => asset === market.settleId)?.availableBalance ?? '0';
+    },
+
+    async funding({ id: symbol }, from, to) {
+      const query = { symbol, incomeType: 'FUNDING_FEE', limit: PAGE_SIZE };
+      const read = halving(PAGE_SIZE, async (startTime, endTime) =>
+        incomeSchema.parse(await client.fapiPrivateGetIncome({ ...query, startTime, endTime })),
+      );
+      return (await read(from, to)).map((row) => ({ id: row.tranId, time: row.time, amount: row.income }));
+    },
+
+    fills({ id: symbol }, from, to) {
+      const read = halving(PAGE_SIZE, async (startTime, endTime) =>
+        fillsSchema.parse(await client.fapiPrivateGetUserTrades({ symbol, startTime, endTime, limit: PAGE_SIZE })),
+      );
+      return inWindows(from, to, 7 * DAY_MS, read);
+    },
+
+    keyRights: (market) => keyRightsOf(client, market),
+  };
+}

@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { binance } from './binance.js';
+import { Book, Refusal } from './book.js';
+import { bybit } from './bybit.js';
+import { okx } from './okx.js';
+import { Tape } from './tape.js';
+
+const DIALECTS = { binance, okx, bybit };
+const SECRETS = {
+  EXCHANGE_API_KEY: 'loopback-key-4821',
+  EXCHANGE_API_SECRET: 'loopback-secret-9377',
+  EXCHANGE_API_PASSWORD: 'loopback-phrase-1650',
+};
+
+export const VENUE_MARKETS = Object.keys(DIALECTS).flatMap((id) =>
+  ['spot', 'perpetual'].map((market) => ({ id, market })),
+);
+
+/** Matches the request that places an order or a stop, on any of the venues. */
+export const PLACING = /^POST \S+\/(order|algoOrder|order-algo|order\/create)$/;
+
+let started = 0;
+
+/**
+ * A stateful exchange on loopback, for the real ccxt clients. It serves public data for spot and perpetuals, and one
+ * account on `market`. Options: `id`, `market`, `clock`, `price`, `spread`, `candles` with their `timeframe`, `listedAt`,
+ * `balances`.
+ */
+export async function startVenue({
+  id = 'binance',
+  market = 'spot',
+  clock = { now: Date.now },
+  balances,
+  ...prices
+} = {}) {
+  const dialect = DIALECTS[id];
+  const tape = new Tape({ clock, ...prices });
+  const book = new Book({ tape, clock, spot: market === 'spot', step: dialect.steps[market], balances });
+  const publicRoutes = dialect.publicRoutes(tape, clock);
+  const privateRoutes = dialect.privateRoutes(book, clock);
+  const requests = [];
+  const faults = [];
+
+  function answer(request) {
+    const handle = publicRoutes[request.route] ?? privateRoutes[request.route];
+    if (!handle) return { status: 404, body: `No route for ${request.route}` };
+    try {
+      if (request.route in privateRoutes) dialect.authenticate(request, SECRETS, clock.now());
+      return { status: 200, body: dialect.reply(handle(request.params), clock.now()) };
+    } catch (error) {
+      if (error instanceof Refusal) return dialect.refusal(error.message, market);
+      throw error;
+    }
+  }
+
+  const server = createServer(async (incoming, response) => {
+    const { method, url, headers } = incoming;
+    const [path, search = ''] = url.split('?');
+    const body = await text(incoming);
+    const isJson = body && headers['content-type'] === 'application/json';
+    const params = isJson ? JSON.parse(body) : Object.fromEntries(new URLSearchParams(search + body));
+    const request = { route: `${method} ${path}`, method, url, headers, search, body, params };
+    requests.push(request);
+
+    const fault = faults.find(({ match, times }) => times > 0 && match.test(request.route));
+    const failing = fault && fault.skip-- <= 0;
+    if (failing) fault.times--;
+    if (failing && fault.handled) answer(request);
+    if (failing && fault.drop) return incoming.socket.destroy();
+    const reply = failing ? (fault.refuse ? dialect.refusal(fault.refuse, market) : fault) : answer(request);
+    response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
+    response.end(typeof reply.body === 'object' ? JSON.stringify(reply.body) : reply.body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  // Clients are shared by address, and a port may come round again, so each server gets a path of its own.
+  const baseUrl = `http://127.0.0.1:${server.address().port}/${started++}`;
+
+  return {
+    settings: { id, market, baseUrl },
+    secrets: SECRETS,
+    book,
+    requests,
+
+    setPrice(price, base = 'BTC') {
+      tape.setPrice(base, price);
+      book.triggerStops(base, dialect.stopsPlaceOrders(market));
+    },
+
+    /**
+     * Fails requests whose "METHOD /path" matches, `times` times after letting `skip` through: with `status` and `body`,
+     * with one of the venue's own refusals (`refuse: 'funds'`), or by dropping the connection (`drop`). With `handled`,
+     * the venue acts on the request first, and only its reply is lost.
+     */
+    failNext({ match = /./, times = 1, skip = 0, ...how }) {
+      faults.push({ match, times, skip, ...how });
+      return faults.at(-1);
+    },
+
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
