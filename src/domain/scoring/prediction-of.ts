@@ -31,7 +31,7 @@ function callsOf(
 
 /** Whether an order may have opened a position, even though the run could not tell. */
 export function mayHaveEntered({ action, status, verdict, briefing }: Decision): boolean {
-  if (action.kind === 'enter' || action.code.includes('unresolved')) return true;
+  if (action.kind === 'enter' || action.code === 'entry_unresolved') return true;
   return status === 'failed' && verdict !== null && verdict.signal !== 'HOLD' && !briefing?.position;
 }
 
