@@ -1,7 +1,8 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 /** Safety rules, each with the edit to the production source that takes it out. */
@@ -45,7 +46,7 @@ export async function campaignWithout(rule) {
       ],
     });
     if (edits !== 1) throw new Error(`The "${rule}" mutation matches ${file} ${edits} times. Bring it up to date.`);
-    return (await import(pathToFileURL(outfile).href)).default.runCampaign;
+    return createRequire(import.meta.url)(outfile).runCampaign;
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -16,6 +16,7 @@ export function openPosition(overrides = {}) {
     target: null,
     trails: false,
     mark: Number(entryPrice),
+    markedAt: openedAt,
     regime: 'TRENDING',
     reason: 'The trend is up.',
     instrument: { quantityStep: '0.00001', priceStep: '0.01', minQuantity: '0', maxQuantity: null, minNotional: '5' },

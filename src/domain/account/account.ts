@@ -21,8 +21,9 @@ export const positionSchema = z.object({
   stop: decimalSchema,
   target: z.number().nullable(),
   trails: z.boolean(),
-  /** The last price seen. */
+  /** The last price seen, and since when. */
   mark: z.number(),
+  markedAt: z.number(),
   regime: z.enum(REGIMES),
   reason: z.string(),
 

@@ -24,6 +24,7 @@ export function reduced(position: Position, fills: Fills, reason: ExitReason): P
     ...position,
     quantity: left.gt(0) ? left.toFixed() : '0',
     mark: Number(averagePrice(cost, filled)),
+    markedAt: time,
     cash: dec(cost).times(signOf(position.side)).minus(feeQuote).plus(position.cash).toFixed(),
     fees: feeOf(fills).plus(position.fees).toFixed(),
     closed: {

@@ -39,7 +39,7 @@ export function reviewPosition(
   now: number,
 ): Position {
   const mark = midPrice(quote);
-  const marked = mark === before.mark ? before : { ...before, mark };
+  const marked = mark === before.mark ? before : { ...before, mark, markedAt: now };
   if (before.exit) return marked;
   const position = closes ? trailed(marked, closes, settings, now) : marked;
   const { id, side, target, trails, stop, stops } = position;

@@ -42,7 +42,7 @@ export function claimExit(account: Account, position: Position, price: number, c
     origin,
     arrivalPrice: toDecimal(price),
   };
-  return withClaim(withPosition(account, { ...position, mark: price }), order, claimant);
+  return withClaim(withPosition(account, { ...position, mark: price, markedAt: claimant.now }), order, claimant);
 }
 
 export function markClaim(account: Account, symbol: string, state: Claim['state'], now: number): Account {

@@ -29,6 +29,7 @@ export function openPosition(account: Account, claim: Claim, state: OrderState):
     target,
     trails,
     mark,
+    markedAt: time,
     regime: intent.regime,
     reason: intent.reason,
     instrument,

@@ -64,7 +64,7 @@ export function reviewEntry(
     const owner = installationOf(foreign.clientId);
     const whose = owner === installation ? 'is missing from these records' : `belongs to installation ${owner}`;
     const message = `The open order ${foreign.clientId} on ${symbol} ${whose}. Close that position and cancel the order to allow entries.`;
-    const alerted = raise(account, symbol, 'foreign_orders', `${owner}`, message);
+    const alerted = raise(account, symbol, 'foreign_orders', foreign.clientId, message);
     return refuse(alerted, plan, { code: 'foreign_orders', message, numbers: {} });
   }
   if (!spot && !dec(holding).eq(0)) {

@@ -21,10 +21,9 @@ interface Failure {
 
 function stopFailed(account: Account, position: Position, failure: Failure, now: number): Account {
   const { symbol, id, exit } = position;
+  if (exit && now >= exit.retryAt) return withPosition(account, position);
   const failures = position.failures + 1;
-  if ((!failure.final && failures < MOST_FAILURES) || (exit && now >= exit.retryAt)) {
-    return withPosition(account, { ...position, failures });
-  }
+  if (!failure.final && failures < MOST_FAILURES) return withPosition(account, { ...position, failures });
   if (exit) {
     const message = `${symbol} has NO STOP and cannot be closed: ${failure.message} Tribunal tries again every minute. Check the exchange now.`;
     const waiting = withPosition(account, { ...position, failures: 0, stopRetryAt: now + RETRY_MS });

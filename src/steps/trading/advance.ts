@@ -26,9 +26,18 @@ async function audit(desk: Desk, position: Position): Promise<void> {
   }
 }
 
+async function pauseAfterFailure({ context }: Desk, { failures }: Position): Promise<void> {
+  if (failures > 0) await context.clock.sleep(RETRY_PAUSE_MS);
+}
+
+async function protect(desk: Desk, position: Position): Promise<void> {
+  await pauseAfterFailure(desk, position);
+  await claimAndSend(desk, (account) => claimStop(account, position, desk.claimant));
+}
+
 async function exit(desk: Desk, position: Position): Promise<void> {
-  const { market, clock } = desk.context;
-  if (position.failures > 0) await clock.sleep(RETRY_PAUSE_MS);
+  const { market } = desk.context;
+  await pauseAfterFailure(desk, position);
   // The quote only measures the exit's cost, so its failure must not hold the exit up.
   const price = await market.quote(position.symbol).then(
     ({ bid, ask }) => (position.side === 'long' ? bid : ask),
@@ -54,8 +63,7 @@ export async function advance(desk: Desk): Promise<boolean> {
       if (!(await followClaim(desk))) return false;
     } else if (move === 'rest' || !position) return true;
     else if (move === 'cancel') await desk.commit((account, now) => markClaim(account, symbol, 'cancelling', now));
-    else if (move === 'protect') await claimAndSend(desk, (account) => claimStop(account, position, desk.claimant));
-    else await { audit, exit, finish }[move](desk, position);
+    else await { audit, protect, exit, finish }[move](desk, position);
   }
 }
 

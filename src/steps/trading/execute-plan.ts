@@ -24,15 +24,16 @@ function isUnderWay({ book, position }: Desk, plan: Plan): boolean {
 }
 
 async function enter(desk: Desk, plan: Plan, intent: EntryIntent): Promise<void> {
-  const { market, exchange } = desk.context;
+  const { market, exchange, settings } = desk.context;
   const { symbol } = plan;
-  await exchange.prepare(symbol);
   const [instrument, holding, freeQuote, openOrders] = await Promise.all([
     market.instrument(symbol),
     exchange.holding(symbol),
     exchange.freeQuote(symbol),
     exchange.openOrders(symbol),
   ]);
+  // Preparing sets the leverage, which must not change under a position of the user's own.
+  if (settings.exchange.market === 'spot' || Number(holding) === 0) await exchange.prepare(symbol);
   const arrival = { instrument, holding, freeQuote, openOrders, quote: await market.quote(symbol) };
   await claimAndSend(desk, (account) => reviewEntry(account, plan, intent, arrival, desk.claimant));
 }

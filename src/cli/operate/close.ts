@@ -1,0 +1,80 @@
+import { loadConfig } from '../../config/load-config.js';
+import { activeSymbols } from '../../domain/account/health.js';
+import { price, signed } from '../../domain/chat/format.js';
+import { InputError, TribunalError } from '../../domain/errors.js';
+import { splitSymbol } from '../../domain/market/instrument.js';
+import type { Core } from '../../steps/context.js';
+import { readAccount } from '../../steps/trading/account-item.js';
+import { type CloseReport, type CloseRequest, closePositions } from '../../steps/trading/close-positions.js';
+import { tradeJson } from '../../steps/trading/status.js';
+import { createExchange } from '../../wiring/exchange.js';
+import { type Closable, openLocalAccount } from '../../wiring/local-account.js';
+import { createMarket } from '../../wiring/market.js';
+import type { AccountOptions } from '../options.js';
+import { printResult } from '../output.js';
+import { accountName } from './status-text.js';
+
+interface Closer extends Core, Closable {
+  closePositions(request: CloseRequest): Promise<CloseReport>;
+}
+
+/** No model or feed is set up, so a missing key or a dead service of theirs cannot stand in the way. */
+async function openCloser(options: AccountOptions): Promise<Closer> {
+  const config = await loadConfig(options);
+  if (options.aws) return (await import('../../wiring/deployed.js')).openDeployed(config);
+  const account = await openLocalAccount(config, options.dataDir);
+  const { settings, store, clock } = account;
+  return {
+    ...account,
+    closePositions(request) {
+      const market = createMarket(settings, clock);
+      return closePositions(
+        { ...account, market, exchange: createExchange({ ...config, store, clock, market }) },
+        request,
+      );
+    },
+  };
+}
+
+/** A mistyped symbol is an error, because "nothing to close" would read as being flat. */
+async function chooseSymbol({ store, settings }: Core, given: string | undefined): Promise<string> {
+  const open = activeSymbols(await readAccount(store));
+  const holding = open.length > 0 ? `Open: ${open.join(', ')}.` : 'No position is open.';
+  if (given === undefined) {
+    if (open.length > 1) throw new InputError(`Name the symbol to close, or give --all. ${holding}`);
+    return open[0] ?? (settings.symbols[0] as string);
+  }
+  const symbol = given.trim().toUpperCase();
+  if (open.includes(symbol) || settings.symbols.includes(symbol)) return symbol;
+  throw new InputError(`${given} is neither open nor configured. Write it as BASE/QUOTE. ${holding}`);
+}
+
+function reportText({ paused, results }: CloseReport, { settings }: Core): string {
+  const lines = results.flatMap(({ symbol, trade, error }) => {
+    if (!trade) return error ? [`${symbol} is NOT closed.`] : [];
+    const { side, quantity, exitPrice, exitReason, pnl } = trade;
+    const how = exitReason === 'close' ? 'closed' : `had already ended (${exitReason.replace('_', ' ')})`;
+    return `${symbol}: the ${side} of ${quantity} ${how} at ${price(exitPrice)}, for ${signed(pnl)} ${splitSymbol(symbol).quote} after costs.`;
+  });
+  if (lines.length === 0) lines.push(`Nothing to close on ${accountName(settings.exchange)}.`);
+  if (paused) lines.push('Entries are paused until `tribunal resume`.');
+  return lines.join('\n');
+}
+
+export async function close(symbol: string | undefined, options: AccountOptions & { all?: boolean }): Promise<void> {
+  if (symbol !== undefined && options.all) throw new InputError('Give a symbol or --all, not both.');
+  const closer = await openCloser(options);
+  try {
+    const report = await closer.closePositions(
+      options.all ? { all: true } : { symbol: await chooseSymbol(closer, symbol) },
+    );
+    const results = report.results.map((result) => ({ ...result, trade: result.trade && tradeJson(result.trade) }));
+    printResult(options.json, { account: closer.accountKey, paused: report.paused, results }, () =>
+      reportText(report, closer),
+    );
+    const failures = results.flatMap(({ symbol, error }) => (error ? `${symbol}: ${error}` : []));
+    if (failures.length > 0) throw new TribunalError(failures.join('\n'));
+  } finally {
+    await closer.close();
+  }
+}

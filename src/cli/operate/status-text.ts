@@ -1,0 +1,107 @@
+import { money, price, signed } from '../../domain/chat/format.js';
+import { splitSymbol } from '../../domain/market/instrument.js';
+import type { Status } from '../../steps/trading/status.js';
+import { scoreboardText } from '../dashboard/scoreboard-text.js';
+import { paint, plain } from '../output.js';
+import { tableLines } from '../table.js';
+
+export function accountName({ id, market, mode }: Status['exchange']): string {
+  return `${id} ${market} (${mode})`;
+}
+
+function minute(iso: string): string {
+  return iso.slice(0, 16).replace('T', ' ');
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ['', paint('bold', title), ...lines.map((line) => `  ${line}`)];
+}
+
+function summaryLines(status: Status): string[] {
+  const { equity, capital, realised, today, exposure, drawdownPct, modelSpend: spend, lastDecision: last } = status;
+  const { quote } = splitSymbol(status.symbols[0] ?? '');
+  const rows = {
+    Equity: `${money(equity)} ${quote}, from ${money(capital)}`,
+    Profit: `${signed(today)} today, ${signed(realised)} realised in all`,
+    Exposure: money(exposure),
+    Drawdown: `${drawdownPct.toFixed(1)}%`,
+    Models: `${spend.calls} of ${spend.limitCalls} calls and $${money(spend.costUsd)} of $${money(spend.limitUsd)} today`,
+    'Last run': last
+      ? `${minute(last.time)} UTC, ${last.symbol}: ${last.signal ?? last.status}, ${last.action} (${last.code})`
+      : 'none yet. Try `tribunal debate`.',
+    Dust: status.dust.map(({ symbol, quantity }) => `${quantity} ${splitSymbol(symbol).base}`).join(', '),
+  };
+  return Object.entries(rows).flatMap(([label, text]) =>
+    text ? `  ${paint('dim', label.padEnd(9))} ${plain(text)}` : [],
+  );
+}
+
+function warningLines({ positions, orders }: Status): string[] {
+  return [
+    ...positions.flatMap(({ symbol, stopRests }) =>
+      stopRests ? [] : `${symbol} has no stop known to rest on the exchange.`,
+    ),
+    ...positions.flatMap(({ symbol, closing }) => (closing ? `${symbol} is being closed (${closing}).` : [])),
+    ...orders.map(
+      ({ symbol, purpose, side, quantity, clientId, claimedAt, unresolved }) =>
+        `${symbol} ${purpose} order ${clientId} (${side} ${quantity}) is ${unresolved ? 'unresolved' : 'in flight'} since ${minute(claimedAt)} UTC.`,
+    ),
+  ].map((line) => paint('red', line));
+}
+
+/** What keeps entries back, apart from a pause. */
+export function blockLines({ locks, cooldowns }: Status): string[] {
+  return [
+    ...locks.map(({ message }) => message),
+    ...cooldowns.map(({ symbol, until }) => `${symbol} cools down until ${minute(until)} UTC.`),
+  ];
+}
+
+function positionLines({ positions }: Status): string[] {
+  if (positions.length === 0) return ['None.'];
+  return tableLines(
+    ['Symbol', 'Side', 'Quantity', 'Entry', 'Stop', 'Target', 'Mark', 'Profit', 'Marked (UTC)'],
+    positions.map((position) => [
+      position.symbol,
+      position.side,
+      position.quantity,
+      price(position.entryPrice),
+      price(position.stop),
+      position.trails || position.target === null ? 'trails' : price(position.target),
+      price(position.mark),
+      signed(position.pnl),
+      minute(position.markedAt),
+    ]),
+  );
+}
+
+function tradeLines({ trades }: Status): string[] {
+  if (trades.length === 0) return [];
+  return tableLines(
+    ['Symbol', 'Side', 'Entry', 'Exit', 'Ended by', 'Profit', 'R', 'Closed (UTC)'],
+    trades.map(({ symbol, side, entryPrice, exitPrice, exitReason, pnl, r, exitTime }) => [
+      symbol,
+      side,
+      price(entryPrice),
+      price(exitPrice),
+      exitReason,
+      signed(pnl),
+      signed(r),
+      minute(exitTime),
+    ]),
+  );
+}
+
+export function statusText(status: Status): string {
+  const paused = status.paused ? ['Paused until `tribunal resume`.'] : [];
+  return [
+    `${paint('bold', accountName(status.exchange))}  ${status.symbols.join(' ')}`,
+    ...summaryLines(status),
+    ...section('Needs attention', warningLines(status)),
+    ...section('Entries held back', [...paused, ...blockLines(status)]),
+    ...section('Positions', positionLines(status)),
+    ...section('Latest trades', tradeLines(status)),
+    '',
+    scoreboardText(status.scoreboard),
+  ].join('\n');
+}

@@ -1,0 +1,126 @@
+import type { Account, Lock, Position } from '../../domain/account/account.js';
+import { hasRestingStop, healthOf } from '../../domain/account/health.js';
+import { drawdownPct, equityOf, exposureOf, openProfitOf, profitOf } from '../../domain/account/ledger.js';
+import { passTime } from '../../domain/account/protections.js';
+import { type Decimal, toDecimal } from '../../domain/decimal.js';
+import { type Claim, claimedAt, isUnresolved } from '../../domain/orders/claim.js';
+import type { Prediction } from '../../domain/records/prediction.js';
+import type { ExitReason, Trade } from '../../domain/records/trade.js';
+import type { Scoreboard } from '../../domain/scoring/scoreboard.js';
+import type { Settings } from '../../domain/settings/settings.js';
+import { isoTime } from '../../domain/time.js';
+import { PREDICTIONS, TRADES } from '../../ports/collections.js';
+import type { Core } from '../context.js';
+import { type DaySpend, readSpend } from '../models/budget.js';
+import { readScoreboard } from '../reflection/read-scoreboard.js';
+import { readAccount } from './account-item.js';
+
+const TRADES_SHOWN = 5;
+
+type PositionStatus = Pick<
+  Position,
+  'id' | 'symbol' | 'side' | 'quantity' | 'entryPrice' | 'stop' | 'target' | 'trails' | 'mark' | 'reason'
+> & { openedAt: string; markedAt: string; pnl: Decimal; stopRests: boolean; closing: ExitReason | null };
+
+export type TradeJson = Omit<Trade, 'entryTime' | 'exitTime' | 'stops'> & { entryTime: string; exitTime: string };
+
+export interface Status {
+  account: string;
+  asOf: string;
+  exchange: Pick<Settings['exchange'], 'id' | 'market' | 'mode'>;
+  symbols: string[];
+  paused: boolean;
+  capital: Decimal;
+  equity: Decimal;
+  realised: Decimal;
+  /** Since midnight in the schedule's zone. */
+  today: Decimal;
+  exposure: Decimal;
+  drawdownPct: number;
+  positions: PositionStatus[];
+  /** Every order but the stops that rest. */
+  orders: (Pick<Claim, 'clientId' | 'symbol' | 'purpose' | 'side' | 'quantity'> & {
+    claimedAt: string;
+    unresolved: boolean;
+  })[];
+  locks: (Omit<Lock, 'until'> & { until: string | null })[];
+  cooldowns: { symbol: string; until: string }[];
+  dust: { symbol: string; quantity: Decimal }[];
+  /** The latest to be opened, newest first. */
+  trades: TradeJson[];
+  lastDecision: (Pick<Prediction, 'id' | 'symbol' | 'status' | 'signal' | 'action' | 'code'> & { time: string }) | null;
+  modelSpend: DaySpend;
+  scoreboard: Scoreboard;
+}
+
+export function tradeJson({ stops: _stops, ...trade }: Trade): TradeJson {
+  return { ...trade, entryTime: isoTime(trade.entryTime), exitTime: isoTime(trade.exitTime) };
+}
+
+function positionStatus(account: Account, position: Position): PositionStatus {
+  const { id, symbol, side, quantity, entryPrice, stop, target, trails, mark, reason } = position;
+  return {
+    ...{ id, symbol, side, quantity, entryPrice, stop, target, trails, mark, reason },
+    openedAt: isoTime(position.openedAt),
+    markedAt: isoTime(position.markedAt),
+    pnl: openProfitOf(position).toFixed(),
+    stopRests: hasRestingStop(account, symbol),
+    closing: position.exit?.reason ?? null,
+  };
+}
+
+function bookStatus(account: Account, now: number): Pick<Status, 'orders' | 'cooldowns' | 'dust'> {
+  const status: Pick<Status, 'orders' | 'cooldowns' | 'dust'> = { orders: [], cooldowns: [], dust: [] };
+  for (const [symbol, { claim, cooldownUntil, dust }] of Object.entries(account.books)) {
+    if (claim && claim.state !== 'resting') {
+      const { clientId, purpose, side, quantity } = claim;
+      const age = { claimedAt: isoTime(claimedAt(claim)), unresolved: isUnresolved(claim, now) };
+      status.orders.push({ clientId, symbol, purpose, side, quantity, ...age });
+    }
+    if (now < cooldownUntil) status.cooldowns.push({ symbol, until: isoTime(cooldownUntil) });
+    if (Number(dust) > 0) status.dust.push({ symbol, quantity: dust });
+  }
+  return status;
+}
+
+function decisionStatus({ id, symbol, status, signal, action, code, time }: Prediction): Status['lastDecision'] {
+  return { id, symbol, status, signal, action, code, time: isoTime(time) };
+}
+
+/** The account as last reconciled. It asks no exchange, writes nothing, and reads the same few items however old. */
+export async function readStatus(core: Core): Promise<Status> {
+  const { store, settings, clock } = core;
+  const [stored, trades, [last], modelSpend, scoreboard] = await Promise.all([
+    readAccount(store),
+    store.list(TRADES, { limit: TRADES_SHOWN, newestFirst: true }),
+    store.list(PREDICTIONS, { limit: 1, newestFirst: true }),
+    readSpend(core),
+    readScoreboard(core),
+  ]);
+  const now = clock.now();
+  const account = passTime(stored, settings, now);
+  const { id, market, mode } = settings.exchange;
+  return {
+    account: core.accountKey,
+    asOf: isoTime(now),
+    exchange: { id, market, mode },
+    symbols: settings.symbols,
+    paused: account.paused,
+    capital: toDecimal(settings.capital),
+    equity: equityOf(account, settings).toFixed(),
+    realised: account.realised,
+    today: profitOf(account).minus(account.day.startProfit).round(8).toFixed(),
+    exposure: exposureOf(account).toFixed(),
+    drawdownPct: drawdownPct(account, settings),
+    positions: Object.values(account.positions).map((position) => positionStatus(account, position)),
+    locks: healthOf(account, now).locks.map((lock) => ({
+      ...lock,
+      until: lock.until === null ? null : isoTime(lock.until),
+    })),
+    ...bookStatus(account, now),
+    trades: trades.map(({ value }) => tradeJson(value)),
+    lastDecision: last ? decisionStatus(last.value) : null,
+    modelSpend,
+    scoreboard,
+  };
+}
