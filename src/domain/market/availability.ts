@@ -9,14 +9,3 @@ export function dailyKnownAt(dayStart: number): number {
 export function fearGreedKnownAt(stamp: number): number {
   return stamp + HOUR_MS;
 }
-
-/** How many items of a list, oldest first, have a time up to `at`. */
-export function countUpTo<T>(items: readonly T[], at: number, timeOf: (item: T) => number): number {
-  let low = 0;
-  for (let high = items.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (timeOf(items[middle] as T) <= at) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

@@ -1,7 +1,8 @@
 import { DAY_MS, HOUR_MS } from '../time.js';
-import { countUpTo } from './availability.js';
+import { countWhile } from './count-while.js';
 import type { FactName, Facts } from './facts.js';
 import type { FeedSeries, Observation, SeriesName } from './history.js';
+import { round } from './window-facts.js';
 
 export interface FeedFacts {
   facts: Facts;
@@ -15,15 +16,19 @@ interface Source {
   series: SeriesName | 'exchangeNetflow';
   /** With nothing newer for this long, the series gives no fact. */
   lifeMs: number;
-  measures: [FactName, Measure, round: (value: number) => number][];
+  measures: [FactName, Measure, rounded: (value: number) => number][];
 }
 
 const DAILY_LIFE_MS = 3 * DAY_MS;
-const timeOf = (observation: Observation): number => observation.knownAt;
+
+/** The newest observation known at a time, or -1. */
+function indexAt(list: Observation[], at: number): number {
+  return countWhile(list, ({ knownAt }) => knownAt <= at) - 1;
+}
 
 function decimals(count: number): (value: number) => number {
   const scale = 10 ** count;
-  return (value) => Math.round(value * scale) / scale + 0;
+  return (value) => round(value, scale);
 }
 
 /** Four significant digits of an amount: more would be noise, and cost prompt bytes. */
@@ -37,7 +42,7 @@ const latest: Measure = (list, index) => list[index]?.value ?? Number.NaN;
 
 /** Half an hour's slack, because funding is stamped a few milliseconds after the hour, or on it. */
 function indexDaysBefore(list: Observation[], index: number, days: number): number {
-  return countUpTo(list, (list[index] as Observation).knownAt - days * DAY_MS + HOUR_MS / 2, timeOf) - 1;
+  return indexAt(list, (list[index] as Observation).knownAt - days * DAY_MS + HOUR_MS / 2);
 }
 
 /** Of at least five observations, so that a series which has just begun is not passed off as a week. */
@@ -120,7 +125,7 @@ const SOURCES: Source[] = [
 function netflow({ exchangeInflow = [], exchangeOutflow = [] }: FeedSeries): Observation[] {
   const net: Observation[] = [];
   for (const { knownAt, value } of exchangeInflow) {
-    const outflow = exchangeOutflow[countUpTo(exchangeOutflow, knownAt, timeOf) - 1];
+    const outflow = exchangeOutflow[indexAt(exchangeOutflow, knownAt)];
     if (outflow?.knownAt === knownAt) net.push({ knownAt, value: value - outflow.value });
   }
   return net;
@@ -133,13 +138,13 @@ interface Part extends FeedFacts {
 }
 
 function partAt({ lifeMs, measures }: Source, list: Observation[], at: number): Part {
-  const index = countUpTo(list, at, timeOf) - 1;
+  const index = indexAt(list, at);
   const known = index < 0 ? Number.NEGATIVE_INFINITY : (list[index] as Observation).knownAt;
   const next = list[index + 1]?.knownAt ?? Number.POSITIVE_INFINITY;
   if (at >= known + lifeMs) return { facts: {}, knownAt: {}, from: known + lifeMs, until: next };
   const part: Part = { facts: {}, knownAt: {}, from: known, until: Math.min(next, known + lifeMs) };
-  for (const [name, measure, round] of measures) {
-    const value = round(measure(list, index));
+  for (const [name, measure, rounded] of measures) {
+    const value = rounded(measure(list, index));
     if (!Number.isFinite(value)) continue;
     part.facts[name] = value;
     part.knownAt[name] = known;

@@ -1,8 +1,9 @@
 import { DAY_MS } from '../time.js';
-import { countUpTo } from './availability.js';
+import { countWhile } from './count-while.js';
 import { isWeighty, relevanceFor, toneOf } from './headline-words.js';
 import type { Headline } from './history.js';
 import { splitSymbol } from './instrument.js';
+import { round } from './window-facts.js';
 
 export interface News {
   /** Best first. */
@@ -29,8 +30,6 @@ const MAX_TITLE = 160;
 const MAX_SOURCE = 40;
 const SAME_STORY_SHARE = 0.6;
 const ENTITIES: Record<string, string> = { amp: '&', quot: '"', apos: "'", lt: '<', gt: '>', nbsp: ' ' };
-
-const timeOf = (headline: Headline): number => headline.time;
 
 function tidy(text: string, limit: number): string {
   const line = text
@@ -87,8 +86,8 @@ export function newsReader(headlines: Headline[], symbol: string, limit: number)
   const stories = new Array<Story | null>(headlines.length);
   let relevanceOf: ((title: string) => number) | undefined;
   return (at) => {
-    const start = countUpTo(headlines, at - NEWS_WINDOW_MS, timeOf);
-    const end = countUpTo(headlines, at, timeOf);
+    const start = countWhile(headlines, ({ time }) => time <= at - NEWS_WINDOW_MS);
+    const end = countWhile(headlines, ({ time }) => time <= at);
     if (start === end) return null;
     relevanceOf ??= relevanceFor(splitSymbol(symbol).base);
     const distinct = new Map<string, Story>();
@@ -108,7 +107,7 @@ export function newsReader(headlines: Headline[], symbol: string, limit: number)
     return {
       headlines: best([...distinct.values()], limit),
       count: distinct.size,
-      tone: distinct.size ? Math.round((tone / distinct.size) * 100) / 100 + 0 : 0,
+      tone: distinct.size ? round(tone / distinct.size, 100) : 0,
       knownAt: (headlines[end - 1] as Headline).time,
     };
   };

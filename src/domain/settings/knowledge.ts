@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { embeddingsSchema } from './llm.js';
 
 export const knowledgeSchema = z.strictObject({
   /** How many passages an analyst is given. 0 switches its reading off. */
@@ -7,11 +8,5 @@ export const knowledgeSchema = z.strictObject({
   folder: z.string().min(1).optional(),
   starterNotes: z.boolean().default(true),
   /** With a model here, search uses vectors as well as keywords. */
-  embeddings: z
-    .strictObject({
-      backend: z.enum(['openai', 'ollama', 'openrouter', 'compatible']),
-      model: z.string().min(1),
-      baseUrl: z.url({ protocol: /^https?$/ }).optional(),
-    })
-    .optional(),
+  embeddings: embeddingsSchema.optional(),
 });

@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { messageOf } from '../../domain/errors.js';
+import { headlineSchema } from '../../domain/market/history.js';
+import { HOUR_MS, MINUTE_MS } from '../../domain/time.js';
+import type { Clock } from '../../ports/clock.js';
+import { ABSENT, type Collection, type Store } from '../../ports/store.js';
+import { type Answer, ask } from './ask.js';
+import { type Delivery, HISTORY_DAYS, type Source } from './source.js';
+
+export interface Cached {
+  /** The last that arrived. It outlives a failure, and its facts lapse as they grow stale. */
+  delivery: Delivery;
+  problem: string | null;
+}
+
+interface Item extends Cached {
+  failures: number;
+  /** Nobody asks the provider before this. */
+  dueAt: number;
+  /** Someone is asking now, and has until `dueAt`. */
+  claimed: boolean;
+}
+
+const seriesSchema = z.record(z.string(), z.array(z.object({ knownAt: z.number(), value: z.number() })));
+
+export const FEED_CACHE: Collection<Item> = {
+  name: 'feed',
+  format: 1,
+  keepDays: HISTORY_DAYS,
+  schema: z.object({
+    delivery: z.object({
+      series: seriesSchema.optional(),
+      coins: z.record(z.string(), seriesSchema).optional(),
+      headlines: z.array(headlineSchema).optional(),
+    }),
+    problem: z.string().nullable(),
+    failures: z.number(),
+    dueAt: z.number(),
+    claimed: z.boolean(),
+  }),
+};
+
+const NEVER_ASKED: Item = { delivery: {}, problem: null, failures: 0, dueAt: 0, claimed: false };
+const POLL_MS = 250;
+const CLAIM_SLACK_MS = 2000;
+const MAX_WAIT_MS = 6 * HOUR_MS;
+
+function itemAfter(answer: Answer, before: Item, source: Source, now: number): Item {
+  if (answer.problem === undefined) {
+    // On the clock's own marks, so that a row published before the hour is seen by a decision on the hour.
+    const dueAt = (Math.floor(now / source.refreshMs) + 1) * source.refreshMs;
+    return { ...NEVER_ASKED, delivery: answer.delivery, dueAt };
+  }
+  const backOffMs = Math.min(source.refreshMs, (source.retryMs ?? MINUTE_MS) * 2 ** before.failures);
+  const dueAt = now + Math.max(backOffMs, Math.min(answer.retryAfterMs, MAX_WAIT_MS));
+  return { delivery: before.delivery, problem: answer.problem, failures: before.failures + 1, dueAt, claimed: false };
+}
+
+/** Whoever finds an item due claims it and asks; the others wait. Many symbols and processes so make one request. */
+export class FeedCache {
+  readonly #pending = new Map<string, Promise<Cached>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly timeoutMs: number,
+  ) {}
+
+  /** Never throws. */
+  read(source: Source): Promise<Cached> {
+    const key = `${source.feed}#${createHash('sha256').update(source.identity).digest('hex').slice(0, 16)}`;
+    const pending =
+      this.#pending.get(key) ??
+      this.#refreshed(source, key)
+        .catch((error) => ({ delivery: {}, problem: `the cache failed: ${messageOf(error)}` }))
+        .finally(() => this.#pending.delete(key));
+    this.#pending.set(key, pending);
+    return pending;
+  }
+
+  async #refreshed(source: Source, key: string): Promise<Cached> {
+    const { store, clock, timeoutMs } = this;
+    for (let waitedMs = 0; ; waitedMs += POLL_MS) {
+      const { value: item, version } = (await store.get(FEED_CACHE, key)) ?? { value: NEVER_ASKED, version: ABSENT };
+      const now = clock.now();
+      if (now < item.dueAt && !item.claimed) return item;
+      if (waitedMs > timeoutMs) return { ...item, problem: `${source.provider} has not answered yet` };
+      const claim = { ...item, claimed: true, dueAt: now + timeoutMs + CLAIM_SLACK_MS };
+      if (now >= item.dueAt && (await store.put(FEED_CACHE, key, claim, version))) {
+        const next = itemAfter(await ask(source, now, item.delivery, timeoutMs), item, source, now);
+        const held = await store.get(FEED_CACHE, key);
+        if (held?.value.dueAt === claim.dueAt) await store.put(FEED_CACHE, key, next, held.version);
+        return next;
+      }
+      await clock.sleep(POLL_MS);
+    }
+  }
+}
