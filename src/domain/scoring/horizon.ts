@@ -6,7 +6,7 @@ import type { Settings } from '../settings/settings.js';
 import { HOUR_MS } from '../time.js';
 
 /** About half of all moves stay inside a band this wide, so a blind HOLD is right as often as a blind BUY. */
-const BAND_ATRS = 0.4;
+const BAND_ATRS = 0.36;
 
 const candleLengths = new Map<string, number>();
 
@@ -40,7 +40,7 @@ export function isHit({ signal }: Call, movePct: number, bandPct: number): boole
 }
 
 /** The side that a decision without an entry stayed out of, or left. */
-function sideForgone({ action, position, proposal, signal }: Prediction, settings: Settings): Side {
+export function sideForgone({ action, position, proposal, signal }: Prediction, settings: Settings): Side {
   if (action === 'exit' && position) return position;
   return proposal?.side ?? (signal === 'SELL' && settings.exchange.market === 'perpetual' ? 'short' : 'long');
 }

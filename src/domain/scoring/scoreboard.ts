@@ -1,7 +1,7 @@
 import { REGIMES, type RegimeName } from '../market/snapshot.js';
 import { CALLERS, type CalibrationBin, type Caller, type CallScore, calibration, callScore } from './call-totals.js';
 import { type Lead, leadOver, leadSentence, RIVALS } from './judge-lead.js';
-import type { Scorebook } from './scorebook.js';
+import { type GateTotals, NO_GATE, type Scorebook } from './scorebook.js';
 
 export interface AgentScore extends CallScore {
   agent: Caller;
@@ -12,6 +12,8 @@ export interface AgentScore extends CallScore {
 export interface GateScore {
   code: string;
   held: number;
+  /** The mean move to the horizon that its holds stayed out of. Below zero, staying out was right. */
+  meanForgonePct: number | null;
   trades: number;
   savedR: number;
   costR: number;
@@ -41,13 +43,19 @@ function agentScores(books: readonly Scorebook[]): AgentScore[] {
 }
 
 function gateScores(books: readonly Scorebook[]): GateScore[] {
-  const scores = new Map<string, GateScore>();
+  const sums = new Map<string, GateTotals>();
   for (const [code, gate] of books.flatMap((book) => Object.entries(book.gates))) {
-    const score = scores.get(code) ?? { code, held: 0, trades: 0, savedR: 0, costR: 0 };
-    for (const field of ['held', 'trades', 'savedR', 'costR'] as const) score[field] += gate[field];
-    scores.set(code, score);
+    const sum = sums.get(code) ?? { ...NO_GATE };
+    for (const field of Object.keys(NO_GATE) as (keyof GateTotals)[]) sum[field] += gate[field];
+    sums.set(code, sum);
   }
-  return [...scores.values()].sort((a, b) => b.held - a.held);
+  return [...sums]
+    .map(([code, { stayedOut, forgonePct, ...sum }]) => ({
+      code,
+      ...sum,
+      meanForgonePct: stayedOut === 0 ? null : forgonePct / stayedOut,
+    }))
+    .sort((a, b) => b.held - a.held);
 }
 
 export function scoreboardOf(books: readonly Scorebook[], horizonHours: number): Scoreboard {

@@ -1,17 +1,28 @@
 import * as z from 'zod';
 import type { Prediction } from '../records/prediction.js';
 import type { Trade } from '../records/trade.js';
+import { signOf } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import { callTotalsSchema, countCalls, NO_CALLS } from './call-totals.js';
+import { sideForgone } from './horizon.js';
 import { countLead, leadTotalsSchema, NO_LEAD } from './judge-lead.js';
 import { learnFrom, lessonSchema } from './lessons.js';
-import { hearVerdict, type ShadowTrade, shadowTradeOf, shadowTradeSchema } from './shadow-trade.js';
+import { hearDecision, type ShadowTrade, shadowTradeOf, shadowTradeSchema } from './shadow-trade.js';
 
 /** Keeps the item under 250 KB. It takes 4,000 decisions on one symbol within one horizon to get here. */
 export const MAX_WAITING = 4000;
 
-const gateSchema = z.object({ held: z.number(), trades: z.number(), savedR: z.number(), costR: z.number() });
-const NO_GATE: z.infer<typeof gateSchema> = { held: 0, trades: 0, savedR: 0, costR: 0 };
+/** `forgonePct` sums the moves that `stayedOut` scored holds without a position did not take part in. */
+const gateSchema = z.object({
+  held: z.number(),
+  stayedOut: z.number(),
+  forgonePct: z.number(),
+  trades: z.number(),
+  savedR: z.number(),
+  costR: z.number(),
+});
+export type GateTotals = z.infer<typeof gateSchema>;
+export const NO_GATE: GateTotals = { held: 0, stayedOut: 0, forgonePct: 0, trades: 0, savedR: 0, costR: 0 };
 
 /** `traded` says that a real or shadow trade, not the horizon, decides the outcome. */
 const waitingSchema = z.object({ id: z.string(), due: z.number(), traded: z.boolean() });
@@ -58,6 +69,14 @@ export const NEW_SCOREBOOK: Scorebook = {
   lessons: [],
 };
 
+/** Gives a new, unsaved book its own copy of one gate's totals, to add to. */
+function editGate(draft: Scorebook, code: string): GateTotals {
+  const gate = { ...(draft.gates[code] ?? NO_GATE) };
+  draft.gates = { ...draft.gates };
+  draft.gates[code] = gate;
+  return gate;
+}
+
 export function isListed({ waiting, entries, shadows }: Scorebook, id: string): boolean {
   const same = (item: { id: string }): boolean => item.id === id;
   return waiting.some(same) || entries.some(same) || shadows.some(same);
@@ -77,15 +96,11 @@ export function admit(book: Scorebook, { prediction, due, entered, day }: Admiss
   if (entered) next.entries = [...book.entries, { id, missingSince: null }];
   if (due === null) return next;
 
-  if (book.shadows.length > 0) next.shadows = book.shadows.map((shadow) => hearVerdict(shadow, prediction, settings));
+  if (book.shadows.length > 0) next.shadows = book.shadows.map((shadow) => hearDecision(shadow, prediction, settings));
   // A gate is charged with one trade at a time, since the symbol could have held no more than that.
   const shadow = entered || book.shadows.some((open) => open.code === code) ? null : shadowTradeOf(prediction);
   if (shadow) next.shadows = [...next.shadows, shadow];
-  if (prediction.action === 'hold') {
-    const gate = book.gates[code] ?? NO_GATE;
-    next.gates = { ...book.gates };
-    next.gates[code] = { ...gate, held: gate.held + 1 };
-  }
+  if (prediction.action === 'hold') editGate(next, code).held++;
   next.waiting = [...book.waiting, { id, due, traded: entered || shadow !== null }];
   next.decisions++;
   next.day = Math.max(book.day, day);
@@ -102,6 +117,11 @@ export function settleCall(book: Scorebook, id: string, prediction: Prediction |
   next.scored++;
   next.calls = countCalls(book.calls, prediction, prediction.move_pct);
   next.lead = countLead(book.lead, prediction, prediction.move_pct, settings);
+  if (prediction.action === 'hold' && !prediction.position) {
+    const gate = editGate(next, prediction.code);
+    gate.stayedOut++;
+    gate.forgonePct += signOf(sideForgone(prediction, settings)) * prediction.move_pct;
+  }
   return next;
 }
 
@@ -122,14 +142,17 @@ export function markEntry(book: Scorebook, entry: OpenEntry): Scorebook {
 export function settleShadow(book: Scorebook, { id, code }: ShadowTrade, r: number): Scorebook {
   const shadows = book.shadows.filter((each) => each.id !== id);
   if (shadows.length === book.shadows.length) return book;
-  const { held, trades, savedR, costR } = book.gates[code] ?? NO_GATE;
-  const gate = { held, trades: trades + 1, savedR: savedR + Math.max(0, -r), costR: costR + Math.max(0, r) };
-  return { ...book, shadows, gates: { ...book.gates, [code]: gate } };
+  const next = { ...book, shadows };
+  const gate = editGate(next, code);
+  gate.trades++;
+  gate.savedR += Math.max(0, -r);
+  gate.costR += Math.max(0, r);
+  return next;
 }
 
 export function moveShadow(book: Scorebook, moved: ShadowTrade): Scorebook {
   const shadows = book.shadows.map((each) =>
-    each.id === moved.id && each.checkedTo < moved.checkedTo ? { ...moved, judgeExit: each.judgeExit } : each,
+    each.id === moved.id && each.checkedTo < moved.checkedTo ? { ...moved, ending: each.ending } : each,
   );
   return { ...book, shadows };
 }

@@ -11,6 +11,9 @@ import { DAY_MS } from '../time.js';
 /** A shadow trade that nothing ends would keep its gate from ever being scored again. */
 const MAX_LIFE_MS = 90 * DAY_MS;
 
+/** Only what Kelly itself refused may change Kelly: the other gates' trades would never be taken at any size. */
+export const KELLY_GATE = 'no_edge';
+
 /** An entry that a gate refused, followed as if it had been taken. */
 export const shadowTradeSchema = z.object({
   id: z.string(),
@@ -21,8 +24,8 @@ export const shadowTradeSchema = z.object({
   bestClose: z.number(),
   /** Candles that closed by this time have been seen. */
   checkedTo: z.number(),
-  /** Set once the judge has ruled for the other side, which would have closed a real position. */
-  judgeExit: z.object({ time: z.number(), price: z.number() }).nullable(),
+  /** Set once a later decision has ended it. Its stop is still checked up to that time. */
+  ending: z.object({ time: z.number(), price: z.number() }).nullable(),
 });
 export type ShadowTrade = z.infer<typeof shadowTradeSchema>;
 
@@ -31,14 +34,20 @@ export function shadowTradeOf({ id, code, action, proposal, position, time }: Pr
   if (action !== 'hold' || !proposal || position) return null;
   const { side, price, stop, target } = proposal;
   if (target === null || signOf(side) * (target - price) <= 0 || stop <= 0 || stop === price) return null;
-  return { id, code, proposal, openedAt: time, stop, bestClose: price, checkedTo: time, judgeExit: null };
+  return { id, code, proposal, openedAt: time, stop, bestClose: price, checkedTo: time, ending: null };
 }
 
-export function hearVerdict(shadow: ShadowTrade, prediction: Prediction, settings: Settings): ShadowTrade {
-  const { signal, confidence, time, price } = prediction;
+/**
+ * A verdict for the other side ends a shadow trade as it would a real one. So does a real entry, since the gate has
+ * then cost only the delay; but Kelly must learn from whole trades.
+ */
+export function hearDecision(shadow: ShadowTrade, prediction: Prediction, settings: Settings): ShadowTrade {
+  const { signal, confidence, time, price, action } = prediction;
   const against = signal === (shadow.proposal.side === 'long' ? 'SELL' : 'BUY');
-  if (!against || shadow.judgeExit || price === null || time <= shadow.openedAt) return shadow;
-  return (confidence ?? 0) >= settings.risk.minConfidence ? { ...shadow, judgeExit: { time, price } } : shadow;
+  if (shadow.ending || price === null || time <= shadow.openedAt) return shadow;
+  const ruledOut = against && (confidence ?? 0) >= settings.risk.minConfidence;
+  const overtaken = action === 'enter' && shadow.code !== KELLY_GATE;
+  return ruledOut || overtaken ? { ...shadow, ending: { time, price } } : shadow;
 }
 
 /** What the market did since a shadow trade was last checked. */
@@ -64,14 +73,14 @@ function exitPrice({ proposal }: ShadowTrade, stop: number, { open, high, low }:
 }
 
 export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings): ShadowTrade | ShadowExit {
-  const { proposal, judgeExit, openedAt } = shadow;
+  const { proposal, ending, openedAt } = shadow;
   const { path, closed, atr } = tape;
   let { stop, bestClose, checkedTo } = shadow;
   let next = 0;
   for (const candle of path.candles) {
     const time = candleEnd(candle.time, path.timeframe);
     if (time <= checkedTo) continue;
-    if (judgeExit && candle.time >= judgeExit.time) break;
+    if (ending && candle.time >= ending.time) break;
     const price = exitPrice(shadow, stop, candle);
     if (price !== null) return { time, price };
     if (time - openedAt >= MAX_LIFE_MS) return { time, price: candle.close };
@@ -84,7 +93,7 @@ export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings
     }
     checkedTo = time;
   }
-  return judgeExit ?? (checkedTo === shadow.checkedTo ? shadow : { ...shadow, stop, bestClose, checkedTo });
+  return ending ?? (checkedTo === shadow.checkedTo ? shadow : { ...shadow, stop, bestClose, checkedTo });
 }
 
 /** The result in multiples of the risk at entry, after fees, slippage and funding. */

@@ -34,12 +34,7 @@ function shadowVerdict(decision: Decision, settings: Settings): Verdict | null {
   return onlyRulesSpoke(decision) ? verdict : rulesVerdict(settings, briefing);
 }
 
-async function markDay(
-  { store }: Core,
-  { time, symbol }: Prediction,
-  price: number,
-  day: number,
-): Promise<void> {
+async function markDay({ store }: Core, { time, symbol }: Prediction, price: number, day: number): Promise<void> {
   const account = await readAccount(store);
   const mark = { time, symbol, price, profit: profitOf(account).toNumber() };
   await store.set(DAILY_MARKS, `${String(day).padStart(6, '0')}#${symbol}`, mark);

@@ -1,14 +1,17 @@
 import { NEW_ACCOUNT } from '../../domain/account/account.js';
 import { pushKelly } from '../../domain/account/kelly-window.js';
 import { type BookChange, moveShadow, settleShadow } from '../../domain/scoring/scorebook.js';
-import { followShadow, type ShadowTrade, shadowResult, type Tape } from '../../domain/scoring/shadow-trade.js';
+import {
+  followShadow,
+  KELLY_GATE,
+  type ShadowTrade,
+  shadowResult,
+  type Tape,
+} from '../../domain/scoring/shadow-trade.js';
 import { ACCOUNT, ACCOUNT_KEY } from '../../ports/collections.js';
 import { updateItem } from '../../ports/update-item.js';
 import type { With } from '../context.js';
 import { amendPrediction, withOutcome } from './amend-prediction.js';
-
-/** Only what Kelly itself refused may change Kelly: the other gates' trades would never be taken at any size. */
-const KELLY_GATE = 'no_edge';
 
 /** Moves each refused entry along the market's path, and books those that have ended. */
 export async function scoreShadows(

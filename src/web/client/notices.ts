@@ -22,7 +22,12 @@ export function notices({ problem, overview, running }: Model): Child {
   const others = running.length - MOST_RUNS_SHOWN;
   return [
     problem && el('p', 'notice bad', 'This page may be out of date. ', message(problem)),
-    overview.warnings.map((warning) => el('p', 'notice warn', message(warning))),
+    overview.warnings.length > 0 &&
+      el(
+        'ul',
+        'notice warn',
+        overview.warnings.map((warning) => el('li', '', message(warning))),
+      ),
     running.slice(0, MOST_RUNS_SHOWN).map(runningNotice),
     others > 0 && el('p', 'notice', `And ${others} more.`),
   ];

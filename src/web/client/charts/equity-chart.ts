@@ -1,5 +1,5 @@
 import {
-  AreaSeries,
+  BaselineSeries,
   type IChartApi,
   type LineData,
   LineSeries,
@@ -24,6 +24,15 @@ export function drawdowns(points: readonly EquityPoint[], curve: Curve): number[
   });
 }
 
+/** Beside a curve that has grown several times over, the other would be a flat line on a plain scale. */
+function spansWidely(points: readonly EquityPoint[]): boolean {
+  const start = points[0]?.equity ?? 0;
+  return (
+    points.every(({ equity }) => equity > 0) &&
+    points.some((point) => Math.max(point.equity, point.buyAndHold) > 4 * start)
+  );
+}
+
 function addCurves(chart: IChartApi): (points: readonly EquityPoint[]) => void {
   const format = (formatter: (value: number) => string): PriceFormatCustom => ({
     type: 'custom',
@@ -38,10 +47,18 @@ function addCurves(chart: IChartApi): (points: readonly EquityPoint[]) => void {
   const own = chart.addSeries(LineSeries, { ...money, color: colour('accent'), lineWidth: 2 });
   const heldFall = chart.addSeries(LineSeries, { ...fall, ...benchmark }, 1);
   const ownFall = chart.addSeries(
-    AreaSeries,
-    { ...fall, lineColor: colour('accent'), lineWidth: 1, topColor: shade, bottomColor: shade, invertFilledArea: true },
+    BaselineSeries,
+    {
+      ...fall,
+      lineWidth: 1,
+      topLineColor: colour('accent'),
+      bottomLineColor: colour('accent'),
+      bottomFillColor1: shade,
+      bottomFillColor2: shade,
+    },
     1,
   );
+  own.priceScale().applyOptions({ scaleMargins: { top: 0.08, bottom: 0.08 } });
   chart.panes()[0]?.setStretchFactor(2.4);
   chart.panes()[1]?.setStretchFactor(1);
 
@@ -66,11 +83,11 @@ export function equityPanel(model: Model): View {
   const chart = baseChart(container);
   chart.applyOptions({ handleScroll: false, handleScale: false, timeScale: { lockVisibleTimeRangeOnResize: true } });
   const draw = addCurves(chart);
-  const log = button({ 'aria-pressed': 'false' }, 'Log scale', () => {
-    const on = log.ariaPressed !== 'true';
+  const log = button({ 'aria-pressed': 'false' }, 'Log scale', () => setLog(log.ariaPressed !== 'true'));
+  function setLog(on: boolean): void {
     log.ariaPressed = String(on);
     chart.priceScale('right', 0).applyOptions({ mode: on ? PriceScaleMode.Logarithmic : PriceScaleMode.Normal });
-  });
+  }
   const keys = [el('span', 'key line own', 'Tribunal'), el('span', 'key line benchmark', 'Buy and hold'), log];
   let drawn: readonly EquityPoint[] | null = null;
 
@@ -81,6 +98,7 @@ export function equityPanel(model: Model): View {
       container.hidden = equity !== null && equity.length < 2;
       waiting.hidden = !container.hidden;
       if (equity && equity !== drawn) draw(equity);
+      if (equity && !drawn) setLog(spansWidely(equity));
       drawn = equity;
     },
     dispose: () => chart.remove(),

@@ -1,10 +1,8 @@
 import {
   CandlestickSeries,
   createSeriesMarkers,
-  HistogramSeries,
   LineSeries,
   LineStyle,
-  LineType,
   type MouseEventParams,
   type Time,
 } from 'lightweight-charts';
@@ -37,18 +35,20 @@ export function priceChart(container: HTMLElement, { onHover, onPick }: Listener
   const scale = chart.timeScale();
   const quiet = { priceLineVisible: false, lastValueVisible: false };
   const [up, down] = [colour('up'), colour('down')];
-  const regimes = chart.addSeries(HistogramSeries, {
+  const regimes = chart.addSeries(LineSeries, {
     ...quiet,
+    lineWidth: 4,
+    crosshairMarkerVisible: false,
     priceScaleId: 'regime',
-    autoscaleInfoProvider: () => ({ priceRange: { minValue: 0, maxValue: 1 } }),
+    autoscaleInfoProvider: () => ({ priceRange: { minValue: -1, maxValue: 1 } }),
   });
-  regimes.priceScale().applyOptions({ scaleMargins: { top: 0.98, bottom: 0 } });
+  regimes.priceScale().applyOptions({ scaleMargins: { top: 0.975, bottom: 0 } });
   const stops = chart.addSeries(LineSeries, {
     ...quiet,
     color: colour('stop'),
     lineWidth: 1,
     lineStyle: LineStyle.Dashed,
-    lineType: LineType.WithSteps,
+
     crosshairMarkerVisible: false,
   });
   const candles = chart.addSeries(CandlestickSeries, {
@@ -125,7 +125,7 @@ export function priceChart(container: HTMLElement, { onHover, onPick }: Listener
     frame(all) {
       const count = shown.bars.length;
       const visible = all ? count : Math.min(count, container.clientWidth / PIXELS_A_BAR);
-      if (count > 0) scale.setVisibleLogicalRange({ from: count - visible - 1, to: count + visible * 0.02 });
+      if (count > 0) scale.setVisibleLogicalRange({ from: count - visible - 1, to: count + visible * 0.04 });
     },
     dispose: () => chart.remove(),
   };

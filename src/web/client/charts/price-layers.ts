@@ -1,4 +1,4 @@
-import type { HistogramData, LineData, SeriesMarker, UTCTimestamp } from 'lightweight-charts';
+import type { LineData, SeriesMarker, UTCTimestamp } from 'lightweight-charts';
 import { candleEnd, type Timeframe } from '../../../domain/market/candle.js';
 import { countWhile } from '../../../domain/market/count-while.js';
 import type { Trade } from '../../../domain/records/trade.js';
@@ -38,16 +38,16 @@ export function decisionsByBar({ bars, timeframe }: Bars, rows: readonly Row[]):
   });
 }
 
-export function regimeBands({ bars }: Bars, decisions: readonly (Row | undefined)[]): HistogramData[] {
+export function regimeBands({ bars }: Bars, decisions: readonly (Row | undefined)[]): LineData[] {
   const colours = {
     TRENDING: colour('trending'),
     RANGING: colour('ranging'),
     VOLATILE: colour('volatile'),
     UNCLEAR: colour('unclear'),
   };
-  return bars.flatMap(({ time }, index) => {
+  return bars.map(({ time }, index) => {
     const regime = decisions[index]?.regime;
-    return regime ? [{ time: seconds(time), value: 1, color: colours[regime] }] : [];
+    return { time: seconds(time), value: 0, color: regime ? colours[regime] : 'transparent' };
   });
 }
 

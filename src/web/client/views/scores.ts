@@ -107,6 +107,11 @@ function gatesCard({ gates }: Scoreboard): HTMLElement {
   const columns: Column<GateScore>[] = [
     { title: 'Why it held', cell: ({ code }) => nameOf(code), style: 'wraps' },
     { title: 'Holds', cell: ({ held }) => fixed(held), style: 'num' },
+    {
+      title: 'Move forgone',
+      cell: ({ meanForgonePct: move }) => (move === null ? NONE : `${signed(move)}%`),
+      style: 'num wide',
+    },
     { title: 'Followed', cell: ifTraded(({ trades }) => fixed(trades)), style: 'num wide' },
     { title: 'Saved', cell: ifTraded(({ savedR }) => `${fixed(savedR, 1)}R`), style: 'num' },
     { title: 'Cost', cell: ifTraded(({ costR }) => `${fixed(costR, 1)}R`), style: 'num' },
@@ -120,7 +125,7 @@ function gatesCard({ gates }: Scoreboard): HTMLElement {
       : [
           table('Gates', columns, gates),
           note(
-            'A refused entry is followed as if it had been taken, one at a time for each gate and symbol. R is the amount at risk.',
+            'A refused entry is followed as if it had been taken, one at a time for each gate and symbol. R is the amount at risk. Move forgone is the mean move to the horizon that the holds stayed out of.',
           ),
         ],
   );
