@@ -20,9 +20,9 @@ async function readYaml(file: string): Promise<unknown> {
     throw new InputError(`There is no settings file at ${file}. Check the path, or write one with \`tribunal init\`.`);
   }
   if (stats.size > MAX_BYTES) throw new InputError(`${file} is over 1 MB, too large to be a settings file.`);
-  const { parse } = await import('yaml');
+  const { default: yaml } = await import('yaml');
   try {
-    return parse(readFileSync(file, 'utf8'), { logLevel: 'error' }) ?? {};
+    return yaml.parse(readFileSync(file, 'utf8'), { logLevel: 'error' }) ?? {};
   } catch (error) {
     // The rest of the parser's message quotes the file, where a key may have been pasted by mistake.
     const [cause = ''] = messageOf(error).split(/:?\n/);
@@ -41,8 +41,12 @@ function readSecrets(configFile: string): Secrets {
 
 /** Folders are named relative to the settings file, wherever the command is run. */
 function withPathsFrom(folder: string, settings: Settings): Settings {
-  const { llm } = settings;
-  return { ...settings, llm: { ...llm, promptsDir: llm.promptsDir && resolve(folder, llm.promptsDir) } };
+  const { llm, knowledge } = settings;
+  return {
+    ...settings,
+    llm: { ...llm, promptsDir: llm.promptsDir && resolve(folder, llm.promptsDir) },
+    knowledge: { ...knowledge, folder: knowledge.folder && resolve(folder, knowledge.folder) },
+  };
 }
 
 /** Without `--config`, a missing config.yaml means the defaults. */
