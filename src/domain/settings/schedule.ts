@@ -18,7 +18,7 @@ export const scheduleSchema = z.strictObject({
     .refine(isTimeZone, 'must be UTC or an IANA zone, such as Asia/Shanghai or America/New_York')
     .default('Asia/Shanghai'),
   /** The pause between one symbol's run and the next, which keeps many symbols inside provider rate limits. */
-  staggerSeconds: z.int().min(0).max(300).default(20),
+  staggerSeconds: z.int().min(0).max(300).default(30),
   /** A window that was not started on time is still run this late. After that it counts as missed. */
   catchUpMinutes: z.int().min(5).max(720).default(30),
 });

@@ -1,0 +1,5 @@
+import { analyseTask } from '../src/steps/cycle/deliberate.js';
+import { lambdaHandler } from '../src/wiring/lambda.js';
+import { withCommittee } from '../src/wiring/lambda-committee.js';
+
+export const handler = lambdaHandler(withCommittee, analyseTask);

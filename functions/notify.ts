@@ -1,0 +1,13 @@
+import type { Notice } from '../src/domain/records/notice.js';
+import { lambdaHandler } from '../src/wiring/lambda.js';
+import { createChatNotifier } from '../src/wiring/notifier.js';
+
+export const handler = lambdaHandler(
+  ({ core, secrets, telemetry }) => createChatNotifier({ ...core, secrets, warn: (line) => telemetry.log.warn(line) }),
+  async (chat, event) => {
+    const { notices } = (event as { detail: { notices: Notice[] } }).detail;
+    for (const notice of notices) chat.notify(notice);
+    await chat.flush();
+    return { notices: notices.length };
+  },
+);

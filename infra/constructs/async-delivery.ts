@@ -1,0 +1,9 @@
+import type { Duration } from 'aws-cdk-lib';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+
+/** A queued call is tried three times, and not after `maxEventAge`. What fails is kept, with its error. */
+export function keepFailures(target: IFunction, deadLetters: IQueue, maxEventAge: Duration): void {
+  target.configureAsyncInvoke({ maxEventAge, retryAttempts: 2, onFailure: new SqsDestination(deadLetters) });
+}

@@ -1,0 +1,64 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
+import { CfnSchedule, ContextAttribute } from 'aws-cdk-lib/aws-scheduler';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { Construct } from 'constructs';
+import type { Settings } from '../../src/domain/settings/settings.js';
+import type { JobName } from '../jobs.js';
+import { schedulerExpressions } from '../scheduler-cron.js';
+import { keepFailures } from './async-delivery.js';
+
+export interface TriggerProps {
+  settings: Settings;
+  functions: Record<JobName, IFunction>;
+  deadLetters: IQueue;
+}
+
+/** `Intl` takes a zone in any letter case, and Scheduler does not. */
+function zoneName(timeZone: string): string {
+  const known = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  return known.toLowerCase() === timeZone.toLowerCase() || !/^[A-Z].*\/[A-Z]/.test(timeZone) ? known : timeZone;
+}
+
+/** The zoned windows, and the two monitors' minutes. */
+export class Schedules extends Construct {
+  constructor(scope: Construct, id: string, { settings, functions, deadLetters }: TriggerProps) {
+    super(scope, id);
+    const { cron, timezone, catchUpMinutes } = settings.schedule;
+    const conditions = { StringEquals: { 'aws:SourceAccount': Stack.of(this).account } };
+    const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('scheduler.amazonaws.com', { conditions }) });
+    role.addToPolicy(new PolicyStatement({ actions: ['sqs:SendMessage'], resources: [deadLetters.queueArn] }));
+
+    const add = (id: string, job: JobName, expression: string, maxAge: Duration): void => {
+      const arn = functions[job].functionArn;
+      role.addToPolicy(new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [arn] }));
+      new CfnSchedule(this, id, {
+        scheduleExpression: expression,
+        scheduleExpressionTimezone: zoneName(timezone),
+        flexibleTimeWindow: { mode: 'OFF' },
+        target: {
+          arn,
+          roleArn: role.roleArn,
+          input: JSON.stringify({ scheduledTime: ContextAttribute.scheduledTime }),
+          retryPolicy: { maximumEventAgeInSeconds: maxAge.toSeconds(), maximumRetryAttempts: 20 },
+          deadLetterConfig: { arn: deadLetters.queueArn },
+        },
+      }).node.addDependency(role);
+    };
+
+    const catchUp = Duration.minutes(catchUpMinutes);
+    for (const [index, expression] of schedulerExpressions(cron).entries()) {
+      add(`Window${index + 1}`, 'start-window', expression, catchUp);
+    }
+    keepFailures(functions['start-window'], deadLetters, Duration.minutes(Math.min(catchUpMinutes, 360)));
+
+    // The next minute is a monitor's retry. The market monitor's failures are counted by an alarm of their own.
+    const once = { maxEventAge: Duration.minutes(2), retryAttempts: 0 };
+    add('Market', 'watch-market', 'rate(1 minute)', Duration.minutes(1));
+    functions['watch-market'].configureAsyncInvoke(once);
+    add('News', 'watch-news', 'rate(1 minute)', Duration.minutes(1));
+    functions['watch-news'].configureAsyncInvoke({ ...once, onFailure: new SqsDestination(deadLetters) });
+  }
+}

@@ -1,0 +1,22 @@
+import { Effect, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { INSTALLATION } from '../../src/wiring/core.js';
+import { type Job, MOVES_MONEY } from '../jobs.js';
+
+/** Scan is left out: it names no partition, so no condition on partitions could limit it. */
+const READS = ['dynamodb:GetItem', 'dynamodb:BatchGetItem', 'dynamodb:Query'];
+const WRITES = ['dynamodb:PutItem', 'dynamodb:DeleteItem'];
+
+/** A partition key is the account and then the collection. */
+function partitionsOf(collections: readonly string[]): Record<string, string[]> {
+  return { 'dynamodb:LeadingKeys': collections.map((collection) => `*#${collection}`) };
+}
+
+export function tableStatements(tableArn: string, { only, writes = [] }: Job): PolicyStatement[] {
+  const use = { actions: [...READS, ...WRITES], resources: [tableArn] };
+  if (only) {
+    const conditions = { 'ForAllValues:StringLike': partitionsOf([INSTALLATION.name, ...only]) };
+    return [new PolicyStatement({ ...use, conditions })];
+  }
+  const conditions = { 'ForAnyValue:StringLike': partitionsOf(MOVES_MONEY.filter((name) => !writes.includes(name))) };
+  return [new PolicyStatement(use), new PolicyStatement({ ...use, effect: Effect.DENY, actions: WRITES, conditions })];
+}

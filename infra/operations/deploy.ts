@@ -1,0 +1,58 @@
+import { Parameters } from '../../src/adapters/aws/parameters.js';
+import { resolveRegion, Stacks } from '../../src/adapters/aws/stacks.js';
+import { plain } from '../../src/cli/output.js';
+import { TribunalError } from '../../src/domain/errors.js';
+import type { Settings } from '../../src/domain/settings/settings.js';
+import { isoTime } from '../../src/domain/time.js';
+import { venueName } from '../../src/domain/triggers/harmful-change.js';
+import { nextWindow } from '../../src/domain/triggers/schedule.js';
+import { openDeployed } from '../../src/wiring/deployed.js';
+import { withCdk } from './cdk.js';
+import { checkDeployable } from './check-deployable.js';
+import { guardChange } from './guard-change.js';
+import { checkStoredSecrets } from './secret-groups.js';
+
+function advice({ aws, exchange, schedule }: Settings): string[] {
+  const next = nextWindow(schedule, Date.now());
+  return [
+    next && `The next window is at ${isoTime(next)}. \`tribunal trigger --aws\` starts a run now.`,
+    aws.alarmEmail
+      ? `Alarms reach ${aws.alarmEmail} once the link in AWS's confirmation email has been opened.`
+      : 'Alarms reach nobody until aws.alarmEmail is set.',
+    exchange.mode === 'live' &&
+      !aws.fixedIp &&
+      'Orders leave from changing addresses, and exchanges expire or delete keys that are bound to none. See aws.fixedIp.',
+  ].filter((line) => typeof line === 'string');
+}
+
+/** Shows what the exchange says to the deployed functions, since only they can ask from the right address. */
+async function report(settings: Settings): Promise<void> {
+  const deployed = await openDeployed({ settings });
+  try {
+    const { name, region } = deployed.site;
+    console.log(`\nDeployed ${name} in ${region}: ${settings.symbols.join(', ')} on ${venueName(settings.exchange)}.`);
+    for (const [key, value] of Object.entries(deployed.outputs)) console.log(`  ${key}: ${value}`);
+    const checks = await deployed.checkExchange();
+    for (const { name, status, detail } of checks) console.log(`  ${status.padEnd(4)} ${name}: ${plain(detail)}`);
+    console.log(advice(settings).join('\n'));
+    if (checks.some(({ status }) => status === 'fail')) {
+      throw new TribunalError('The stack is deployed, but it cannot trade until the failed check above passes.');
+    }
+  } finally {
+    await deployed.close();
+  }
+}
+
+export async function deploy(settings: Settings): Promise<void> {
+  const target = { name: settings.aws.name, region: await resolveRegion(settings.aws.region) };
+  checkDeployable(settings, target.region);
+  await checkStoredSecrets(settings, new Parameters(target));
+  await guardChange(target, settings, () =>
+    withCdk(settings, target.region, async (cdk) => {
+      if (!(await new Stacks(target.region).find('CDKToolkit'))) await cdk('bootstrap');
+      // The import takes up a retained table whose stack has been deleted.
+      await cdk('deploy', '--all', '--require-approval', 'never', '--import-existing-resources');
+    }),
+  );
+  await report(settings);
+}

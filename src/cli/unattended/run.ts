@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { type Config, loadConfig } from '../../config/load-config.js';
+import { activeSymbols } from '../../domain/account/health.js';
+import { InputError } from '../../domain/errors.js';
+import { checkModels } from '../../domain/models/check-models.js';
+import { isoTime } from '../../domain/time.js';
+import { venueName } from '../../domain/triggers/harmful-change.js';
+import { nextWindow } from '../../domain/triggers/schedule.js';
+import { tryToLock } from '../../local/folder-lock.js';
+import { runScheduler } from '../../local/scheduler.js';
+import { RunQueue } from '../../local/scheduler-queue.js';
+import type { Context } from '../../steps/context.js';
+import { parseTrigger } from '../../steps/cycle/admit.js';
+import { readAccount } from '../../steps/trading/account-item.js';
+import { closePositions } from '../../steps/trading/close-positions.js';
+import { refuseHarmfulChange } from '../../wiring/accounts.js';
+import type { Closable } from '../../wiring/local-account.js';
+import { openSession } from '../../wiring/session.js';
+import type { CommonOptions } from '../options.js';
+import { printResult } from '../output.js';
+import { logged, logLine } from './run-log.js';
+
+const REMEDY = 'Put the earlier settings back and run `tribunal close --all`, or wait until it has closed.';
+
+/** The first signal lets every step finish. A second one ends the process, which is as safe as a kill. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(name, () => {
+      if (stop.signal.aborted) process.exit(130);
+      logLine('Stopping once the steps under way have finished. Press Ctrl-C again to stop at once.');
+      stop.abort();
+    });
+  }
+  return stop.signal;
+}
+
+/** An exchange that is away may come back, and a stop may need looking after. A mistyped symbol never gets better. */
+async function checkSymbols({ settings, market }: Context): Promise<void> {
+  const answers = await Promise.allSettled(settings.symbols.map((symbol) => market.instrument(symbol)));
+  for (const answer of answers) {
+    if (answer.status === 'rejected' && answer.reason instanceof InputError) throw answer.reason;
+  }
+}
+
+async function listenForChat(context: Context, { secrets }: Config, queue: RunQueue): Promise<Closable | undefined> {
+  if (!context.settings.chat.feishu) return undefined;
+  const { listenForFeishu } = await import('../../wiring/chat-inbound.js');
+  const listener = await listenForFeishu({
+    core: context,
+    secrets,
+    log: logLine,
+    host: {
+      debate: (trigger) => queue.send([parseTrigger(trigger)]),
+      close: (request) => closePositions(context, request),
+    },
+  });
+  logLine(`Listening for Feishu events at ${listener.url}`);
+  return listener;
+}
+
+async function serve(context: Context, config: Config, json: boolean | undefined): Promise<void> {
+  const { symbols, exchange, schedule } = context.settings;
+  const signal = stopSignal();
+  const queue = new RunQueue(context, signal, logLine);
+  const listener = await listenForChat(context, config, queue);
+  try {
+    const next = nextWindow(schedule, context.clock.now());
+    logLine(`Running ${symbols.join(', ')} on ${venueName(exchange)}. Ctrl-C stops it.`);
+    logLine(`Schedule "${schedule.cron}" in ${schedule.timezone}${next ? `, next at ${isoTime(next)}` : ''}.`);
+    const resumed = await queue.resume();
+    if (resumed > 0) logLine(`Taking up ${resumed} unfinished ${resumed === 1 ? 'run' : 'runs'}.`);
+    await runScheduler(context, queue, signal, logLine);
+  } finally {
+    await listener?.close();
+    await queue.settle();
+  }
+  const open = activeSymbols(await readAccount(context.store));
+  const left = ` Still open: ${open.join(', ')}. Each stop stays where it is, and no target is taken until the next start.`;
+  printResult(json, { stopped: true, open }, () => `Stopped.${open.length > 0 ? left : ''}`);
+}
+
+export async function run(options: CommonOptions): Promise<void> {
+  const config = await loadConfig(options);
+  checkModels(config.settings, config.secrets);
+  const session = await openSession(options, config);
+  let lock: Closable | null = null;
+  try {
+    lock = await tryToLock(join(options.dataDir, 'dynamodb', 'scheduler'));
+    if (!lock) throw new InputError(`\`tribunal run\` is already running on ${options.dataDir}. Stop it first.`);
+    await refuseHarmfulChange(session.table, config.settings, REMEDY);
+    await checkSymbols(session);
+    await serve({ ...session, notifier: logged(session.notifier) }, config, options.json);
+  } finally {
+    await session.close();
+    await lock?.close();
+  }
+}

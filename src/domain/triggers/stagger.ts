@@ -1,0 +1,22 @@
+import type { Settings } from '../settings/settings.js';
+import { isoTime, MINUTE_MS } from '../time.js';
+import type { Trigger } from './trigger.js';
+
+/** The state machine's time-out allows for this much waiting before a run starts. */
+const MAX_SPREAD_MS = 50 * MINUTE_MS;
+
+/** The pause between the runs of two symbols. */
+export function staggerMs({ schedule, symbols }: Settings): number {
+  return Math.min(1000 * schedule.staggerSeconds, Math.floor(MAX_SPREAD_MS / symbols.length));
+}
+
+/** One run a symbol, spread out from `now`. The keys depend on the window alone, so a second delivery adds no run. */
+export function windowTriggers(settings: Settings, window: number, now: number): Trigger[] {
+  return settings.symbols.map((symbol, index) => ({
+    kind: 'schedule',
+    symbol,
+    key: `schedule:${symbol}:${isoTime(window)}`,
+    ...(index > 0 && { startAt: isoTime(now + index * staggerMs(settings)) }),
+    execute: false,
+  }));
+}
