@@ -16,6 +16,8 @@ export function readOptions({ apiKey, language, knowledge, ...llm }: Orchestrato
   settings: Settings;
   secrets: Secrets;
 } {
+  const misspelt = Object.keys(llm).find((name) => /^(api_?)?key$/i.test(name));
+  if (misspelt) throw new InputError(`TradingOrchestrator: unknown key "${misspelt}". Did you mean "apiKey"?`);
   const settings = parseSettings({ llm, language, knowledge }, 'TradingOrchestrator');
   const { backend, keyName, model } = settings.llm;
   if (llm.backend === undefined && (apiKey || model)) {

@@ -5,7 +5,6 @@ import { consensusOf } from '../domain/debate/consensus.js';
 import { checkFacts } from '../domain/debate/fact-check.js';
 import { type Absence, type Analyses, type Analysis, type Case, isReport } from '../domain/debate/replies.js';
 import { type Advocate, ANALYSTS, type Analyst } from '../domain/debate/roles.js';
-import { summarise } from '../domain/debate/summary.js';
 import { addUsage, NO_USAGE, type Usage, usageOf } from '../domain/debate/usage.js';
 import { ModelError } from '../domain/errors.js';
 import type { Settings } from '../domain/settings/settings.js';
@@ -14,6 +13,7 @@ import type { Secrets } from '../ports/secrets.js';
 import { requireQuorum } from '../steps/cycle/hearing.js';
 import { forgetRun } from '../steps/models/budget.js';
 import { createCommittee } from '../wiring/committee.js';
+import { debateSummary } from './debate-summary.js';
 import { decisionText } from './decision-text.js';
 import { finalDecision } from './final-decision.js';
 import { type OrchestratorOptions, readOptions } from './options.js';
@@ -103,7 +103,7 @@ export class TradingOrchestrator {
     };
     const [bull, bear, revised_analyses] = await Promise.all([argue('bull'), argue('bear'), everyAnalyst(revise)]);
     const heard = !('absent' in bull || 'absent' in bear);
-    const summary = heard ? summarise(bull, bear, null, this.#settings.language).text : null;
+    const summary = heard ? debateSummary(bull, bear, briefing.snapshot.facts, this.#settings.language) : null;
     return { revised_analyses, bull, bear, summary };
   }
 }

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { ReplayClock } from '../../src/adapters/clock/clocks.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
@@ -178,13 +178,15 @@ describe('the ledger of spending', () => {
     expect(await readSpend(core)).toMatchObject({ calls: 1, costUsd: '0.1' });
   });
 
-  test('reserves for calls that start together in one write', async () => {
+  test('reserves for calls that start together in one write, and settles in one', async () => {
     const store = new MemoryStore();
     const put = store.put.bind(store);
     let writes = 0;
     store.put = (...args) => ++writes && put(...args);
+    const reads = vi.spyOn(store, 'get');
     const { core, spend } = ledger(store);
     await Promise.all(Array.from({ length: 50 }, () => spend('0.01', costing('0.001'))));
+    expect(reads).not.toHaveBeenCalled();
     expect(await readSpend(core)).toMatchObject({ calls: 50, costUsd: '0.05' });
     expect(writes).toBe(2);
   });

@@ -41,6 +41,12 @@ test('every analyst answers from the question, its context and its reading; agre
   });
 });
 
+test("a context too long for the model's window is refused and never cut", async () => {
+  const { orchestrator, server } = await library();
+  await expect(orchestrator.analyze(QUESTION, { context: '1,2\n'.repeat(5000) })).rejects.toThrow(/contextTokens/);
+  expect(server.requests).toEqual([]);
+});
+
 test('a conflict is not debated by default', async () => {
   const { orchestrator } = await library(SPLIT());
   expect(await orchestrator.analyze(QUESTION)).toMatchObject({
@@ -118,12 +124,14 @@ test('printFinalDecision shows the decision and who spoke, with no escape codes'
   expect(text).toMatch(
     /^Decision: BUY.*BUY 4, SELL 0, HOLD 1.*onchain +BUY +90, was SELL \(ollama\/deepseek-r1\).*12 model calls/s,
   );
+  expect(text).toContain('Bull states 70 and bear 45, unchecked');
   expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
 });
 
 test.each([
   [{ backend: 'ollama', modle: 'x' }, /Did you mean ".*model"/],
   [{ backend: 'openai', model: 'gpt-6-luna' }, /OPENAI_API_KEY/],
+  [{ backend: 'groq', api_key: 'k' }, /Did you mean "apiKey"/],
   [{ model: 'deepseek-r1' }, /needs its backend/],
 ])('the options %j are refused', (options, message) => {
   expect(() => new TradingOrchestrator(options)).toThrow(message);

@@ -130,11 +130,6 @@ describe('size', () => {
     const lessons = Array(3).fill({ id: 'l', text: prose(200), weight: 1 });
     const { analyses } = await decide(core, briefing({ lessons, snapshot: { headlines: headlines(500, prose(80)) } }));
     const { requests } = core.server;
-    console.log(
-      requests.map((r) => `${r.role} ${r.bytes}`).join(', '),
-      requests.reduce((sum, { bytes }) => sum + bytes, 0),
-    );
-    if (name === 'English') writeFileSync('/tmp/models-prompts.txt', requests.map((r) => r.text).join('\n=======\n'));
     expect(requests).toHaveLength(8);
     expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(40_000);
     for (const role of ANALYSTS) expect(analyses[role].passages).toEqual(Array(2).fill(expect.stringMatching(/\.md#/)));
@@ -152,6 +147,16 @@ describe('size', () => {
       expect(Buffer.byteLength(JSON.stringify(item))).toBeLessThan(200_000);
     }
   });
+});
+
+test.each([
+  ['technical', { rsi: 22 }, /rsi/i],
+  ['sentiment', { fear_greed: 90 }, /greed/i],
+  ['fundamental', { mvrv: 3.5 }, /mvrv/i],
+])('the %s analyst reads up on what stands out in %j', async (role, facts, topic) => {
+  const { committee } = await seated({ settings: { knowledge: {} } });
+  const { passages } = await committee.analyse(role, briefing({ snapshot: { facts } }));
+  expect(passages).toContainEqual(expect.stringMatching(topic));
 });
 
 describe('quoted text', () => {

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const STEPS = ['trend', 'entry_signal', 'sentiment_check', 'lesson_match', 'risk_calculation', 'decision'];
 
 /** The facts that a prompt lists as `name=value`. */
-export function factsIn(text) {
+function factsIn(text) {
   return Object.fromEntries(
     [...text.matchAll(/\b([a-z]\w*)=(-?[\d.]+(?:e[+-]?\d+)?)/g)].map(([, name, value]) => [name, Number(value)]),
   );

@@ -5,8 +5,6 @@ import { byteLength, clipBytes } from '../../domain/models/text-size.js';
 /** Bytes allowed for each kind of text that others wrote. They keep a whole decision's requests under 40 kB. */
 export const ROOM = {
   question: 4000,
-  /** With no market feed, the question and its context are all the evidence there is. */
-  loneQuestion: 60_000,
   positionReason: 600,
   passage: 500,
   headline: 240,

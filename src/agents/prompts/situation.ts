@@ -82,10 +82,12 @@ export function situationSlots(
   const regime = `${name}${name === 'TRENDING' ? (direction < 0 ? ' down' : ' up') : ''} (${reason})`;
   const when = masked ? '' : ` on ${isoTime(briefing.asOf).slice(0, 16)}Z`;
   const market = `${symbol} at ${price}${when}, ${snapshot.timeframe} candles. Regime: ${regime}.`;
+  // With no market feed the question is all the evidence, so it is never cut and keeps its lines.
+  const quoteQuestion = questionOnly ? (text: string): string => JSON.stringify(text) : quoter.quote;
   return {
     ...(questionOnly ? { market: '', symbol: '', price: '', regime: '' } : { market, symbol, price, regime }),
     position: positionText(briefing, quoter, forJudge),
     facts,
-    question: question ? quoter.quote(question, questionOnly ? ROOM.loneQuestion : ROOM.question) : '',
+    question: question ? quoteQuestion(question, ROOM.question) : '',
   };
 }

@@ -44,7 +44,7 @@ export function usesModels(settings: LlmSettings): boolean {
 }
 
 /** `path` is where the settings stand, for messages. */
-export function resolveChoice(backend: ModelBackend, given: ChoiceSettings, path: string): ModelChoice {
+function resolveChoice(backend: ModelBackend, given: ChoiceSettings, path: string): ModelChoice {
   const traits = BACKEND_TRAITS[backend];
   const { model } = given;
   const baseUrl = given.baseUrl ?? traits.baseUrl;

@@ -82,7 +82,7 @@ function refusal({ scope, limits }: Purse, standing: Standing, usd: Decimal): st
     : `The ${scope}'s model budget of $${limits.usd} has no room for a call that could cost $${Number(usd).toFixed(4)}. Raise llm.budget.${scope}Usd or lower llm.maxOutputTokens${orWait}.`;
 }
 
-export interface Expense {
+interface Expense {
   /** Null for work that belongs to no one decision, which only the day's budget pays for. */
   decisionId: string | null;
   worstUsd: Decimal;
