@@ -1,25 +1,19 @@
+import type { ChatOptions } from '../adapters/chat/chat-notifier.js';
 import { activeChannels } from '../domain/chat/channels.js';
 import { messageOf } from '../domain/errors.js';
-import type { Settings } from '../domain/settings/settings.js';
 import type { Notifier } from '../ports/notifier.js';
-import type { Secrets } from '../ports/secrets.js';
 
-interface ChatOptions {
-  settings: Settings;
-  secrets: Secrets;
-  /** Hears of every message that could not be delivered. The line holds no secret. */
-  warn?: (line: string) => void;
-}
+type Options = Omit<ChatOptions, 'warn'> & Partial<ChatOptions>;
 
 /** Sends to every channel whose secret is set. The chat code loads with the first notice, so never without a channel. */
-export function createChatNotifier({ settings, secrets, warn = console.warn }: ChatOptions): Notifier {
-  if (activeChannels(secrets).length === 0) return { notify() {}, async flush() {} };
+export function createChatNotifier({ warn = console.warn, ...options }: Options): Notifier {
+  if (activeChannels(options.secrets).length === 0) return { notify() {}, async flush() {} };
   let loaded: Promise<Notifier> | undefined;
   const failed = (error: unknown): void => warn(`Chat: ${messageOf(error)}`);
   return {
     notify(notice) {
       loaded ??= import('../adapters/chat/chat-notifier.js').then(({ chatNotifier }) =>
-        chatNotifier(settings, secrets, warn),
+        chatNotifier({ ...options, warn }),
       );
       loaded.then((notifier) => notifier.notify(notice)).catch(failed);
     },

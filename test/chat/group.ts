@@ -32,7 +32,7 @@ export async function openGroup(feishu, { settings = {}, host = {} } = {}) {
   const verdict = {};
   const context = {
     ...base,
-    notifier: chatNotifier(base.settings, secrets, (line) => log.push(line), new ReplayClock(start)),
+    notifier: chatNotifier({ ...base, secrets, warn: (line) => log.push(line) }, new ReplayClock(start)),
     clock: {
       now: () => base.clock.now(),
       async sleep(ms) {

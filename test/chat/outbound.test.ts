@@ -22,7 +22,7 @@ async function setUp(services = CHANNELS, { chat = {}, secrets: extra = {} } = {
   const settings = settingsSchema.parse({ chat: { telegramBaseUrl: server.telegramBaseUrl, ...chat } });
   const secrets = Object.assign({}, ...services.map((name) => server.secrets[name]), extra);
   const warnings = [];
-  const notifier = chatNotifier(settings, secrets, (line) => warnings.push(line), clock);
+  const notifier = chatNotifier({ settings, secrets, warn: (line) => warnings.push(line) }, clock);
   const send = (...texts) => {
     for (const text of texts) notifier.notify({ kind: 'text', text });
     return notifier.flush();

@@ -37,7 +37,7 @@ Answer with:
   ])('shows an open %s with its floating profit, and asks no guest', (side, floating) => {
     const text = render({ kind: 'started', briefing: { ...briefing, position: { ...position, side } }, deadline });
     expect(text).toContain(
-      `Position: ${side} 0.05 BTC\nEntry: 60,000\nCurrent price: 61,200\nStop: 58,200\nFloating P&L: ${floating}`,
+      `Position: ${side} 0.05 BTC\nEntry: 60,000\nCurrent price: 61,200\nStop: 58,200\nFloating P&L before costs: ${floating}`,
     );
     expect(text).not.toMatch(/Desk|Answer with/);
   });
@@ -61,7 +61,7 @@ Size: 0.05 BTC (3,060.00 USDT)
 Price: 61,200
 Stop: 59,364
 Target: 66,000
-Code: kelly · Sized by quarter Kelly.
+Rule: Sized by quarter Kelly. (kelly)
 
 Bull case · 70 · rules
 ✓ Above the 50-day average.
@@ -100,7 +100,7 @@ Next review: 2025-07-11 12:00 (Asia/Shanghai)`);
   it('says which gate held a BUY', () => {
     const action = { kind: 'hold', side: null, quantity: null, price: null, code: 'paused', message: 'Paused.' };
     expect(render({ kind: 'verdict', decision: { ...decision, action } })).toContain(
-      'Decision: no trade\nSize: none\nPrice: 61,200\nCode: paused · Paused.',
+      'Decision: no trade\nSize: none\nPrice: 61,200\nRule: Paused. (paused)',
     );
   });
 

@@ -11,16 +11,21 @@ import { openChannel } from './services.js';
 import { splitMessage } from './split-message.js';
 import { within } from './within.js';
 
-const FLUSH_MS = 5000;
-
 /** Signatures and rate limits go by real time, and only `flush` keeps the process alive for them. */
 const backgroundClock: Clock = { now: () => Date.now(), sleep: (ms) => setTimeout(ms, undefined, { ref: false }) };
 
+export interface ChatOptions {
+  settings: Settings;
+  secrets: Secrets;
+  /** Hears of every message that could not be delivered. The line holds no secret. */
+  warn(line: string): void;
+  /** The longest that `flush` waits. The default suits a command that someone is watching. */
+  flushMs?: number;
+}
+
 export function chatNotifier(
-  settings: Settings,
-  secrets: Secrets,
-  warn: (line: string) => void,
-  clock: Clock = backgroundClock,
+  { settings, secrets, warn, flushMs = 5000 }: ChatOptions,
+  clock = backgroundClock,
 ): Notifier {
   const outboxes = activeChannels(secrets).flatMap((name) => {
     try {
@@ -39,9 +44,9 @@ export function chatNotifier(
       }
     },
     async flush() {
-      await within(FLUSH_MS, Promise.all(outboxes.map((outbox) => outbox.drained())));
+      await within(flushMs, Promise.all(outboxes.map((outbox) => outbox.drained())));
       for (const { channel, pending } of outboxes) {
-        if (pending > 0) warn(`${channel.name} still has ${pending} undelivered after ${FLUSH_MS / 1000} s.`);
+        if (pending > 0) warn(`${channel.name} still has ${pending} undelivered after ${flushMs / 1000} s.`);
       }
     },
   };

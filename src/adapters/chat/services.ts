@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import * as z from 'zod';
 import { CHANNEL_SECRETS, type ChannelName } from '../../domain/chat/channels.js';
 import { InputError } from '../../domain/errors.js';
+import { isLoopback } from '../../domain/models/backends.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import type { Secrets } from '../../ports/secrets.js';
 import { type Channel, httpRefusal, parseJson } from './channel.js';
@@ -9,7 +10,7 @@ import { type Channel, httpRefusal, parseJson } from './channel.js';
 /** The address is itself the secret, so it travels in the clear only to this machine and no error repeats it. */
 function secretUrl(name: string, value: string | undefined): Pick<Channel, 'url' | 'hidden'> {
   const url = URL.canParse(value ?? '') ? new URL(value ?? '') : null;
-  const local = url?.protocol === 'http:' && /^(localhost|127\.[\d.]+|\[::1\])$/.test(url.hostname);
+  const local = url?.protocol === 'http:' && isLoopback(url.href);
   if (!url || !(url.protocol === 'https:' || local)) throw new InputError(`${name} must be a whole https:// address.`);
   const tokens = url.pathname.split(/[/:]/).filter((part) => part.length >= 12);
   return { url, hidden: [url.href, url.pathname, ...tokens].filter((part) => part.length > 1) };

@@ -76,8 +76,13 @@ function feedCheck(config: Config): Check {
     name: 'Feeds',
     async run() {
       const probes = await (await import('../../wiring/feeds.js')).probeFeeds({ ...config, clock });
-      // A dead feed costs only its own facts.
-      return probes.map(({ name, ok, detail }) => ({ name: `Feed ${name}`, status: ok ? 'ok' : 'warn', detail }));
+      return probes.map(({ name, ok, detail }) => ({
+        name: `Feed ${name}`,
+        status: ok ? 'ok' : 'warn',
+        detail: ok
+          ? `${detail}.`
+          : `${detail}. Analysts do without it. Try again, or set feeds.${name}.enabled to false.`,
+      }));
     },
   };
 }

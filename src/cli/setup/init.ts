@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse } from 'yaml';
@@ -27,6 +36,15 @@ function secretsFor(settings: Settings, { chat = 'none' }: Answers): NeededSecre
   return [...neededSecrets(settings), ...channel, ...signing];
 }
 
+/** Strict, because the text is written back. */
+function readEnv(file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new InputError(`${file} cannot be read as UTF-8 (${messageOf(error)}). Save it as UTF-8.`, { cause: error });
+  }
+}
+
 /** Every file is written aside before any is replaced, so a failure leaves the old ones whole. */
 function writeAll(files: { path: string; text: string; mode: number }[]): void {
   const drafts: { draft: string; target: string }[] = [];
@@ -50,6 +68,12 @@ function writeAll(files: { path: string; text: string; mode: number }[]): void {
 export async function init(options: InitOptions): Promise<void> {
   const configFile = options.config ?? 'config.yaml';
   const envFile = join(dirname(configFile), '.env');
+  for (const file of [configFile, envFile]) {
+    if (existsSync(file) && statSync(file).isDirectory()) {
+      throw new InputError(`${file} is a folder, where a file must go. Choose another place with --config.`);
+    }
+  }
+  const existing = existsSync(envFile) ? readEnv(envFile) : undefined;
   const interactive = process.stdin.isTTY && process.stdout.isTTY && !options.yes && !options.json;
   const wizard = interactive ? await import('./wizard.js') : undefined;
   wizard?.begin();
@@ -62,7 +86,6 @@ export async function init(options: InitOptions): Promise<void> {
   const answers = await collectAnswers(options, wizard?.ask);
   const config = configText(answers);
   const needed = secretsFor(parseSettings(parse(config), configFile), answers);
-  const existing = existsSync(envFile) ? new TextDecoder().decode(readFileSync(envFile)) : undefined;
   const known = { ...parseEnv(existing ?? ''), ...process.env };
   const values: Record<string, string> = {};
   for (const { name } of needed) {

@@ -1,3 +1,4 @@
+import { exchangeSecretNames } from '../../adapters/ccxt/source.js';
 import { BACKEND_TRAITS, isLoopback } from '../../domain/models/backends.js';
 import { modelChoices } from '../../domain/models/choice.js';
 import type { Settings } from '../../domain/settings/settings.js';
@@ -9,9 +10,7 @@ export interface NeededSecret {
 
 /** The keys of the chosen exchange and models. */
 export function neededSecrets(settings: Settings): NeededSecret[] {
-  const { id, mode } = settings.exchange;
-  const exchange = ['EXCHANGE_API_KEY', 'EXCHANGE_API_SECRET', ...(id === 'okx' ? ['EXCHANGE_API_PASSWORD'] : [])];
-  const needed = new Map(mode === 'paper' ? [] : exchange.map((name) => [name, true]));
+  const needed = new Map(exchangeSecretNames(settings.exchange).map((name) => [name, true]));
   for (const { backend, baseUrl, keyName } of Object.values(modelChoices(settings))) {
     if (!isLoopback(baseUrl)) needed.set(keyName, BACKEND_TRAITS[backend].needsKey);
   }

@@ -1,6 +1,7 @@
 import type { Account } from '../account/account.js';
 import { healthOf } from '../account/health.js';
-import { drawdownPct, equityOf, profitOf } from '../account/ledger.js';
+import { drawdownPct, equityOf } from '../account/ledger.js';
+import { passTime } from '../account/protections.js';
 import { dec } from '../decimal.js';
 import { splitSymbol } from '../market/instrument.js';
 import type { Prediction } from '../records/prediction.js';
@@ -17,11 +18,13 @@ function quoteOf({ symbols: [symbol = ''] }: Settings): string {
   return splitSymbol(symbol).quote;
 }
 
-export function renderAccount(account: Account, settings: Settings, now: number): string {
+export function renderAccount(stored: Account, settings: Settings, now: number): string {
+  const account = passTime(stored, settings, now);
   const words = wordsIn(settings.language);
   const { say, field } = words;
   const quote = quoteOf(settings);
   const { locks, unresolved, unprotected } = healthOf(account, now);
+  const equity = equityOf(account, settings);
   const positions = Object.values(account.positions);
   const next = nextWindow(settings.schedule, now);
   const entries = account.paused
@@ -30,8 +33,8 @@ export function renderAccount(account: Account, settings: Settings, now: number)
       ? say('locked', '已锁定')
       : say('allowed', '正常');
   return lines(
-    field('Equity', '权益', `${money(equityOf(account, settings).toFixed())} ${quote}`),
-    field('Total P&L', '累计盈亏', `${signed(profitOf(account).toFixed())} ${quote}`),
+    field('Equity', '权益', `${money(equity.toFixed())} ${quote}`),
+    field('Total P&L', '累计盈亏', `${signed(equity.minus(settings.capital).toFixed())} ${quote}`),
     field('Drawdown', '回撤', `${drawdownPct(account, settings).toFixed(1)}%`),
     field('Entries', '开仓', entries),
     ...locks.map(({ message }) => `⚠ ${oneLine(message, 300)}`),
@@ -39,10 +42,11 @@ export function renderAccount(account: Account, settings: Settings, now: number)
     ...unprotected.map((symbol) => `⚠ ${say('No stop is resting', '止损单未挂出')} · ${symbol}`),
     next !== undefined && field('Next window', '下次决策', zonedTime(next, settings)),
     positions.length === 0 && field('Position', '持仓', say('none', '无')),
-    ...positions.map(
-      (position) =>
-        `\n${position.symbol} #${position.id}\n${positionLines(position.symbol, position, position.mark, words)}`,
-    ),
+    ...positions.flatMap((position) => [
+      `\n${position.symbol} #${position.id}`,
+      positionLines(position.symbol, position, position.mark, words),
+      field('Priced at', '报价时间', zonedTime(position.markedAt, settings)),
+    ]),
   );
 }
 

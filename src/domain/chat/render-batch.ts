@@ -34,7 +34,7 @@ export function positionLines(
     field('Entry', '开仓价', price(entry)),
     field('Current price', '现价', price(mark)),
     field('Stop', '止损', price(position.stop)),
-    field('Floating P&L', '浮动盈亏', floating),
+    field('Floating P&L before costs', '浮动盈亏（未扣费用）', floating),
   );
 }
 
@@ -124,7 +124,7 @@ export function renderVerdict(decision: Decision, settings: Settings): string {
   };
   const head = lines(`${title[status]} #${id} · ${symbol}`, briefing && regimeLine(briefing.snapshot.regime, words));
   const problem = decision.error && field('Error', '错误', oneLine(decision.error, REASON_LIMIT));
-  const outcome = field('Code', '代码', `${action.code} · ${oneLine(action.message, REASON_LIMIT)}`);
+  const outcome = field('Rule', '规则', `${oneLine(action.message, REASON_LIMIT)} (${action.code})`);
   if (!verdict) return lines(head, field('Decision', '决定', actionName(action, words)), problem ?? outcome);
   return lines(
     head,
