@@ -24,14 +24,13 @@ const SYMBOL = 'SIM/USDT';
 const START = Date.UTC(2024, 0, 1);
 const WARM_UP_DAYS = 60;
 const MARKET = {
-  seed: 7,
+  seed: 27,
   start: START,
   volatilityPct: 1.6,
   feeds: true,
   phases: [
-    { days: WARM_UP_DAYS + 6, driftPct: -0.15 },
-    { days: 24, driftPct: 0.8 },
-    { days: 30, driftPct: -0.6 },
+    { days: WARM_UP_DAYS + 4, driftPct: 0 },
+    { days: 16, driftPct: 0.5 },
   ],
 };
 const SCENES: [Action['kind'], string][] = [

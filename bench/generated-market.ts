@@ -1,0 +1,72 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { simulatedMarket } from '../src/adapters/replay/simulated-market.js';
+import type { SeriesName } from '../src/domain/market/history.js';
+import { DAY_MS, isoDate, isoTime, MINUTE_MS } from '../src/domain/time.js';
+
+const DAILY_FILES: Record<string, Record<string, SeriesName>> = {
+  'funding.csv': { funding_rate: 'funding' },
+  'fear_greed.csv': { value: 'fearGreed' },
+  'open_interest.csv': { open_interest_usd: 'openInterest' },
+  'dominance.csv': { btc_dominance: 'dominance' },
+  'stablecoins.csv': { supply_usd: 'stablecoins' },
+  'onchain.csv': {
+    AdrActCnt: 'activeAddresses',
+    TxCnt: 'transactions',
+    HashRate: 'hashRate',
+    CapMVRVCur: 'mvrv',
+    FlowInExUSD: 'exchangeInflow',
+    FlowOutExUSD: 'exchangeOutflow',
+    SplyExNtv: 'exchangeSupply',
+  },
+};
+const SUBJECTS = [
+  'ETF demand',
+  'miner sales',
+  'options expiry',
+  'a rate decision',
+  'treasury buying',
+  'a court ruling',
+  'thin liquidity',
+];
+const MOVES = ['rallies on', 'slips after', 'holds steady despite', 'tests its range amid', 'draws traders before'];
+const HEADLINES = 29_000;
+
+/** Writes a market folder of hourly candles in alternating trends. With `feeds` it has every optional file too. */
+export function writeMarket(folder: string, days: number, feeds: boolean): string {
+  const phases = Array.from({ length: Math.ceil(days / 100) }, (_, index) => ({
+    days: 100,
+    driftPct: index % 2 ? 0.35 : -0.3,
+  }));
+  const { candles, series } = simulatedMarket({ seed: 11, phases, feeds, start: Date.UTC(2025, 0) - days * DAY_MS });
+  mkdirSync(folder, { recursive: true });
+  const write = (file: string, header: string, rows: unknown[][]): void =>
+    writeFileSync(join(folder, file), `${header}\n${rows.join('\n')}\n`);
+  write(
+    'candles.csv',
+    'timestamp,open,high,low,close,volume',
+    candles.map((c) => [c.time, c.open, c.high, c.low, c.close, c.volume]),
+  );
+  if (!feeds) return folder;
+
+  for (const [file, columns] of Object.entries(DAILY_FILES)) {
+    const lag = /funding|fear/.test(file) ? 0 : DAY_MS;
+    const rows = (series.mvrv ?? []).map(({ knownAt }, day) => [
+      isoDate(knownAt - lag),
+      ...Object.values(columns).map((name) => series[name]?.[day]?.value),
+    ]);
+    write(file, ['date', ...Object.keys(columns)].join(), rows);
+  }
+  const end = candles.at(-1)?.time ?? 0;
+  const headline = (index: number): string[] => [
+    isoTime(end - (HEADLINES - index) * 4 * MINUTE_MS),
+    `Bitcoin ${MOVES[index % 5]} ${SUBJECTS[index % 7]} as desk ${index} weighs ${SUBJECTS[(index >> 3) % 7]}`,
+    'simulated',
+  ];
+  write(
+    'news.csv',
+    'datetime,headline,source',
+    Array.from({ length: HEADLINES }, (_, index) => headline(index)),
+  );
+  return folder;
+}
