@@ -2,7 +2,7 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
 /** The chance of each fault at each opportunity, in a run that has it switched on. */
-const CHANCES = {
+export const CHANCES = {
   crash: 0.015,
   stall: 0.01,
   store_error: 0.01,

@@ -5,7 +5,7 @@ import type { Settings } from '../../domain/settings/settings.js';
 import type { Collection } from '../../ports/store.js';
 
 /** An order is looked up until it is final and never after, so only the last few need keeping. */
-const ORDERS_KEPT = 20;
+const ORDERS_KEPT = 10;
 const PAYMENTS_KEPT = 100;
 
 const orderSchema = z.object({
@@ -51,7 +51,9 @@ export const EMPTY_BOOK: PaperBook = {
 
 /** Adds the order, or replaces its earlier state. */
 export function withOrder(book: PaperBook, order: PaperOrder): PaperBook {
-  const all = [...book.orders.filter(({ venueId }) => venueId !== order.venueId), order];
+  const at = book.orders.findLastIndex(({ venueId }) => venueId === order.venueId);
+  if (at >= 0) return { ...book, orders: book.orders.with(at, order) };
+  const all = [...book.orders, order];
   return { ...book, orders: all.filter(({ status }, index) => status === 'open' || index >= all.length - ORDERS_KEPT) };
 }
 

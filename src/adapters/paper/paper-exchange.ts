@@ -147,7 +147,8 @@ export function createPaperExchange(ports: PaperPorts): Exchange {
           quantity: filled,
           price,
           feeQuote: fee,
-        }));
+        }))
+        .sort((a, b) => a.time - b.time);
     },
   };
 }

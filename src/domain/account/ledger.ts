@@ -3,17 +3,39 @@ import { dec } from '../decimal.js';
 import type { Settings } from '../settings/settings.js';
 import type { Account, Position } from './account.js';
 
+const ZERO = dec(0);
+
 /** What a position has made if the rest of it is worth `price`, after the fees and funding so far. */
 export function openProfitOf({ side, quantity, cash, mark }: Position, price: Big.BigSource = mark): Big {
   const value = dec(quantity).times(price);
   return side === 'long' ? value.plus(cash) : dec(cash).minus(value);
 }
 
+interface Profit extends Pick<Account, 'realised' | 'positions'> {
+  exact: Big;
+  rounded: number;
+}
+
+/** One decision asks about the same immutable account a dozen times, and decimal arithmetic is slow. */
+let lastProfit: Profit | undefined;
+
+function sumProfit({ realised, positions }: Account): Profit {
+  if (lastProfit?.realised !== realised || lastProfit.positions !== positions) {
+    let exact = dec(realised);
+    for (const position of Object.values(positions)) exact = exact.plus(openProfitOf(position));
+    lastProfit = { realised, positions, exact, rounded: exact.toNumber() };
+  }
+  return lastProfit;
+}
+
 /** Tribunal's own profit, open positions included. */
 export function profitOf(account: Account): Big {
-  let profit = dec(account.realised);
-  for (const position of Object.values(account.positions)) profit = profit.plus(openProfitOf(position));
-  return profit;
+  return sumProfit(account).exact;
+}
+
+/** The same as a float, for limits and percentages. */
+export function roundedProfitOf(account: Account): number {
+  return sumProfit(account).rounded;
 }
 
 /** Transfers and the user's own trades do not move it. */
@@ -23,7 +45,7 @@ export function equityOf(account: Account, settings: Settings): Big {
 
 /** An entry's claim is its reservation, so the two cannot part. */
 export function reservedOf(account: Account): Big {
-  let reserved = dec(0);
+  let reserved = ZERO;
   for (const { claim } of Object.values(account.books)) {
     if (claim?.purpose === 'entry') reserved = reserved.plus(dec(claim.quantity).times(claim.arrivalPrice));
   }
@@ -45,5 +67,5 @@ export function fallPct(from: number, profit: number, settings: Settings): numbe
 }
 
 export function drawdownPct(account: Account, settings: Settings): number {
-  return fallPct(account.peakProfit, profitOf(account).toNumber(), settings);
+  return fallPct(account.peakProfit, roundedProfitOf(account), settings);
 }

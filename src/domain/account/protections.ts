@@ -4,7 +4,7 @@ import type { Settings } from '../settings/settings.js';
 import { DAY_MS, HOUR_MS, isoTime } from '../time.js';
 import { nextMidnight } from '../triggers/zone.js';
 import { type Account, bookOf, type Lock } from './account.js';
-import { fallPct, profitOf } from './ledger.js';
+import { fallPct, roundedProfitOf } from './ledger.js';
 
 export function isInForce(lock: Lock, now: number): boolean {
   return lock.until === null || now < lock.until;
@@ -35,7 +35,7 @@ function lift(account: Account, ended: (lock: Lock) => boolean): Account {
   return {
     ...account,
     locks: account.locks.filter((lock) => !ended(lock)),
-    peakProfit: lifts('drawdown') ? profitOf(account).toNumber() : account.peakProfit,
+    peakProfit: lifts('drawdown') ? roundedProfitOf(account) : account.peakProfit,
     stopStreak: lifts('stop_streak') ? 0 : account.stopStreak,
   };
 }
@@ -56,7 +56,7 @@ export function passTime(account: Account, settings: Settings, now: number): Acc
   if (now < lifted.day.endsAt) return lifted;
   // With nothing open and nothing changed, the new day would start from the same figure.
   if (isIdle(lifted) && Number(lifted.realised) === lifted.day.startProfit) return lifted;
-  const day = { endsAt: nextMidnight(settings.schedule.timezone, now), startProfit: profitOf(lifted).toNumber() };
+  const day = { endsAt: nextMidnight(settings.schedule.timezone, now), startProfit: roundedProfitOf(lifted) };
   return { ...lifted, day };
 }
 
@@ -71,7 +71,7 @@ function withLock(account: Account, { code, until, message, numbers }: Lock): Ac
 export function applyProtections(before: Account, settings: Settings, now: number): Account {
   const limits = settings.protections;
   let account = passTime(before, settings, now);
-  const profit = profitOf(account).toNumber();
+  const profit = roundedProfitOf(account);
   if (profit > account.peakProfit) account = { ...account, peakProfit: profit };
 
   const lossPct = fallPct(account.day.startProfit, profit, settings);

@@ -23,6 +23,11 @@ function closingFills({ side, venueIds }: Position, fills: OutsideFill[]): Outsi
   return fills.filter((fill) => (fill.side === 'sell') === (side === 'long') && !venueIds.includes(fill.venueId));
 }
 
+/** The usual case, which needs no arithmetic. */
+export function isUntouched({ side, quantity, others, shortSince }: Position, holding: Decimal): boolean {
+  return holding === (side === 'long' ? quantity : `-${quantity}`) && others === '0' && shortSince === null;
+}
+
 /**
  * How much of the position the venue no longer shows. While the stop rests it holds Tribunal's coins, so a sale was of
  * the user's own. Once somebody has removed the stop, a sale is taken to be of the position.

@@ -2,7 +2,7 @@ import { type Account, type Position, withPosition } from '../../domain/account/
 import { funded } from '../../domain/account/position.js';
 import { type Closes, reviewPosition } from '../../domain/account/review-position.js';
 import { candleEnd } from '../../domain/market/candle.js';
-import { compareHolding, shortfall } from '../../domain/orders/hand-trades.js';
+import { compareHolding, isUntouched, shortfall } from '../../domain/orders/hand-trades.js';
 import { HOUR_MS } from '../../domain/time.js';
 import { advance, catchUp } from './advance.js';
 import { atDesk, type Desk, type Trading } from './desk.js';
@@ -31,6 +31,7 @@ async function checkHolding(desk: Desk, position: Position): Promise<void> {
   const { exchange, clock } = desk.context;
   if (!desk.book.claim) return;
   const holding = await exchange.holding(desk.symbol);
+  if (isUntouched(position, holding)) return;
   const fills = shortfall(position, holding, true).gt(0) ? await exchange.fills(desk.symbol, position.handFillsTo) : [];
   await update(desk, compareHolding(position, holding, fills, clock.now()));
 }
@@ -47,11 +48,11 @@ async function checkFunding(desk: Desk, position: Position): Promise<void> {
 const CHECKS = [checkPrice, checkHolding, checkFunding];
 
 async function reconcileDesk(desk: Desk): Promise<void> {
-  let settled = await catchUp(desk);
+  let settled = (desk.position ?? desk.book.claim) !== null && (await catchUp(desk));
   for (const check of CHECKS) {
     if (!settled || !desk.position) break;
     await check(desk, desk.position);
-    settled = await advance(desk);
+    if (desk.move !== 'rest') settled = await advance(desk);
   }
   await desk.commit((account) => account);
 }

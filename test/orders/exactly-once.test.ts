@@ -1,0 +1,272 @@
+import { describe, expect, test } from 'vitest';
+import { healthOf } from '../../src/domain/account/health.js';
+import { exposureOf } from '../../src/domain/account/ledger.js';
+import { BusyError, ExchangeAccessError, ExchangeError } from '../../src/domain/errors.js';
+import { clientId, installationOf } from '../../src/domain/orders/client-id.js';
+import { DAY_MS, MINUTE_MS } from '../../src/domain/time.js';
+import { closePositions } from '../../src/steps/trading/close-positions.js';
+import { pause } from '../../src/steps/trading/pause.js';
+import { BTC, paperTrader, START } from './trader.js';
+
+const ETH = 'ETH/USDT';
+const LOST = { outcome: 'unresolved', message: 'timed out' };
+const REJECTED = { outcome: 'rejected', cause: 'other', message: 'no' };
+const down = async () => {
+  throw new ExchangeError('down');
+};
+const entries = (t) => t.sent.filter(({ reduceOnly }) => !reduceOnly);
+
+/** Answers the orders that match in the venue's place, and returns those it caught. */
+function intercept(t, matches, reply, times = Number.POSITIVE_INFINITY) {
+  const { send } = t.exchange;
+  const caught = [];
+  t.exchange.send = async (order, sendBy) =>
+    matches(order) && caught.length < times && caught.push(order) ? reply : send(order, sendBy);
+  return caught;
+}
+const isEntry = ({ reduceOnly }) => !reduceOnly;
+const isStop = ({ kind }) => kind === 'stop';
+const isExit = (order) => !isEntry(order) && !isStop(order);
+
+describe('one entry a verdict', () => {
+  test('concurrent deliveries, and a redrive after the position has closed, all give the first answer', async () => {
+    const t = paperTrader({ protections: { cooldownCandles: 0 } });
+    const plan = await t.entryPlan();
+    const [first, ...others] = await Promise.all([1, 2, 3].map(() => t.execute(plan)));
+    await t.exit();
+    others.push(await t.execute(plan));
+    t.clock.time += 10 * DAY_MS;
+    others.push(await t.execute(plan));
+    expect(first.kind).toBe('enter');
+    expect(others).toEqual([first, first, first, first]);
+    expect(entries(t)).toHaveLength(1);
+  });
+
+  test('a price that moved 2% in the debate drops the entry, even once it has come back', async () => {
+    const t = paperTrader();
+    const plan = await t.entryPlan();
+    t.market.price = 102;
+    expect(await t.execute(plan)).toMatchObject({ kind: 'hold', code: 'price_moved', numbers: { moved_bps: 200 } });
+    t.market.price = 100;
+    expect((await t.execute(plan)).code).toBe('price_moved');
+    expect(t.sent).toEqual([]);
+  });
+
+  test('an old verdict neither enters nor exits', async () => {
+    const t = paperTrader();
+    const late = async (plan) => {
+      t.clock.time += 16 * MINUTE_MS;
+      return (await t.execute(plan)).code;
+    };
+    expect(await late(await t.entryPlan())).toBe('verdict_expired');
+    await t.enter();
+    expect(await late(await t.exitPlan())).toBe('verdict_expired');
+    expect(await t.position()).toBeDefined();
+  });
+
+  test('the gates run again: a pause, or a long at 100 with a target of 95', async () => {
+    const t = paperTrader();
+    const [first, second] = [await t.entryPlan(), await t.entryPlan()];
+    expect((await t.execute({ ...first, intent: { ...first.intent, target: 95 } })).code).toBe('bad_target');
+    await pause(t.context);
+    expect((await t.execute(second)).code).toBe('paused');
+    expect(t.sent).toEqual([]);
+  });
+
+  test('a free balance of 73 against a minimum of 100 is skipped, never rounded up', async () => {
+    const t = paperTrader({ rules: { quantityStep: '0.001', minQuantity: '0.001', minNotional: '100' } });
+    t.exchange.freeQuote = async () => '73';
+    expect(await t.enter()).toMatchObject({
+      code: 'below_minimum',
+      message: expect.stringMatching(/free balance.*minimum of 100/),
+    });
+    expect(t.sent).toEqual([]);
+  });
+
+  test('an exit is for the position that the judge saw, not for its successor', async () => {
+    const t = paperTrader({ protections: { cooldownCandles: 0 } });
+    await t.enter();
+    const plan = await t.exitPlan();
+    await closePositions(t.context, { symbol: BTC });
+    await t.enter();
+    expect((await t.execute(plan)).code).toBe('position_closed');
+    expect(await t.position()).toBeDefined();
+  });
+
+  test('symbols that enter at once share the exposure cap', async () => {
+    const t = paperTrader({ symbols: [BTC, ETH], risk: { maxExposurePct: 40 } });
+    const plans = [await t.entryPlan(), await t.entryPlan({ symbol: ETH })];
+    const actions = await Promise.all(plans.map(t.execute));
+    expect(actions.map(({ quantity }) => quantity)).toEqual(['31', '8']);
+  });
+});
+
+describe('an order with no answer', () => {
+  test('an entry that never arrived is dropped only after its deadline and the receive window', async () => {
+    const t = paperTrader();
+    const caught = intercept(t, isEntry, LOST);
+    expect((await t.enter()).code).toBe('never_placed');
+    expect(caught).toHaveLength(1);
+    expect(t.clock.time - START).toBeGreaterThan(10_000 + t.exchange.receiveWindowMs);
+    expect(exposureOf(await t.account()).toFixed()).toBe('0');
+  });
+
+  test('while lookups fail it stays reserved, blocks other symbols and alerts once; then it gets its stop', async () => {
+    const t = paperTrader({ symbols: [BTC, ETH] });
+    const plan = await t.entryPlan();
+    t.exchange.lookup = down;
+    expect((await t.execute(plan)).code).toBe('entry_unresolved');
+    await expect(t.reconcile()).rejects.toThrow(ExchangeError);
+    expect(exposureOf(await t.account()).toFixed()).toBe('3100');
+    expect(healthOf(await t.account(), t.clock.time).unresolved).toEqual([BTC]);
+    expect((await t.enter({ symbol: ETH })).code).toBe('order_unresolved');
+    expect(t.alerts()).toEqual(['unresolved_order']);
+
+    t.exchange.lookup = t.paper.lookup;
+    expect(healthOf(await t.reconcile(), t.clock.time)).toEqual({ unresolved: [], unprotected: [], locks: [] });
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+    expect((await t.execute(plan)).kind).toBe('enter');
+  });
+
+  test('lookups that find nothing are not believed while the balance shows the fill', async () => {
+    const t = paperTrader();
+    t.exchange.send = (order, sendBy) => t.paper.send(order, sendBy).then(() => LOST);
+    t.exchange.lookup = async (order) => (t.clock.time < START + 5 * MINUTE_MS ? null : t.paper.lookup(order));
+    expect((await t.enter()).code).toBe('entry_unresolved');
+    t.clock.time += 5 * MINUTE_MS;
+    expect((await t.reconcile()).positions[BTC].quantity).toBe('31');
+  });
+
+  test('a lost stop or exit gets a new claim, under a new id', async () => {
+    const t = paperTrader();
+    const lost = [intercept(t, isStop, LOST, 1), intercept(t, isExit, LOST, 1)];
+    await t.enter();
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+    expect((await t.exit()).kind).toBe('exit');
+    expect(new Set([...lost.flat(), ...t.sent].map(({ clientId }) => clientId)).size).toBe(5);
+  });
+});
+
+describe('no position without a stop', () => {
+  test('an exit that is refused puts the stop back, and is tried again later', async () => {
+    const t = paperTrader();
+    await t.enter();
+    intercept(t, isExit, REJECTED, 3);
+    expect((await t.exit()).code).toBe('exit_pending');
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+    t.clock.time += MINUTE_MS;
+    await t.reconcile();
+    expect(await t.trades()).toMatchObject([{ exitReason: 'judge' }]);
+    expect(t.alerts()).toEqual(['unresolved_order']);
+  });
+
+  test('when both the stop and the exit are refused it says so once, and keeps trying', async () => {
+    const t = paperTrader();
+    const { send } = t.exchange;
+    intercept(t, ({ reduceOnly }) => reduceOnly, REJECTED);
+    await t.enter();
+    for (let minute = 0; minute < 5; minute++) {
+      t.clock.time += MINUTE_MS;
+      expect(healthOf(await t.reconcile(), t.clock.time).unprotected).toEqual([BTC]);
+    }
+    expect(t.alerts()).toEqual(['no_stop', 'unresolved_order', 'no_stop']);
+    t.exchange.send = send;
+    t.clock.time += MINUTE_MS;
+    expect((await t.reconcile()).positions).toEqual({});
+  });
+
+  test('a stop that rests but does not fire is replaced by an exit', async () => {
+    const t = paperTrader();
+    await t.enter();
+    const quote = t.market.quote;
+    t.context.market = { ...t.market, quote: async () => ({ ...(await quote()), bid: 96, ask: 96 }) };
+    await t.reconcile();
+    expect(await t.trades()).toMatchObject([{ exitReason: 'stop' }]);
+  });
+
+  test.for(['lookup', 'holding'])('a failing %s never means flat', async (query) => {
+    const t = paperTrader();
+    await t.enter();
+    t.exchange[query] = down;
+    await expect(t.reconcile()).rejects.toThrow('down');
+    expect((await t.position()).quantity).toBe('31');
+    expect(t.sent).toHaveLength(2);
+  });
+
+  test('a stop is restored, and a position closed, while prices and balances cannot be read', async () => {
+    const t = paperTrader();
+    await t.enter();
+    await t.paper.cancel(t.sent[1]);
+    t.exchange.holding = down;
+    t.context.market = { timeframe: '1h', quote: down, instrument: down, reading: down };
+    await expect(t.reconcile()).rejects.toThrow('down');
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+    expect((await closePositions(t.context, { all: true })).results).toMatchObject([
+      { trade: { exitReason: 'close' } },
+    ]);
+  });
+
+  test('a balance that lags is no sale, but coins that stay gone are booked at the mark', async () => {
+    const t = paperTrader();
+    await t.enter();
+    t.exchange.holding = async () => '0';
+    await t.reconcile();
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+    t.clock.time += MINUTE_MS;
+    await t.reconcile();
+    expect(await t.trades()).toMatchObject([{ exitReason: 'by_hand', exitPrice: '100' }]);
+  });
+
+  test('a refused key alerts once and is not retried', async () => {
+    const t = paperTrader();
+    await t.enter();
+    t.exchange.lookup = () => Promise.reject(new ExchangeAccessError('bad key'));
+    for (const _ of [1, 2]) await expect(t.reconcile()).rejects.toThrow('bad key');
+    expect(t.alerts()).toEqual(['key_rejected']);
+    expect(t.clock.time).toBe(START);
+  });
+});
+
+describe('crashes and leases', () => {
+  test('a crash after any write loses no record and doubles none', async () => {
+    for (let crashAt = 1, crashed = true; crashed; crashAt++) {
+      const t = paperTrader();
+      await t.enter();
+      const { store } = t;
+      let writes = 0;
+      const put = async (...write) => {
+        if (writes >= crashAt) throw new Error('dead');
+        const written = await store.put(...write);
+        if (++writes === crashAt) throw new Error('dead');
+        return written;
+      };
+      t.context.store = { get: (...read) => store.get(...read), put };
+      const plan = await t.exitPlan();
+      crashed = await t.execute(plan).then(
+        () => false,
+        () => true,
+      );
+      t.context.store = store;
+      expect(await t.execute(plan)).toMatchObject({ kind: 'exit', quantity: '31' });
+      expect(await t.trades()).toMatchObject([{ pnl: '-6.2' }]);
+      expect(await t.costs()).toHaveLength(2);
+      expect(await t.account()).toMatchObject({ realised: '-6.2', kelly: [{}] });
+    }
+  });
+
+  test('a lease that stays held is a BusyError', async () => {
+    const t = paperTrader();
+    const plan = await t.entryPlan();
+    const account = await t.account();
+    const books = { [BTC]: { lease: { holder: 'other', until: START + DAY_MS }, outbox: [] } };
+    t.store.get = async () => ({ value: { ...account, books }, version: 1 });
+    await expect(t.execute(plan)).rejects.toThrow(BusyError);
+  });
+});
+
+test('an order id fits every venue, and tells installations and modes apart', () => {
+  const id = (mode) => clientId('abcd1234', { mode, market: 'spot' }, Date.UTC(2070, 0), 1e9);
+  expect(id('live')).toMatch(/^[A-Za-z][A-Za-z\d]{1,31}$/);
+  expect(new Set(['paper', 'demo', 'live'].map(id)).size).toBe(3);
+  expect([id('live'), 'web_1234567890abcdef', ''].map(installationOf)).toEqual(['abcd1234', null, null]);
+});

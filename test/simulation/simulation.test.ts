@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { runCampaign } from './campaign.js';
+import { campaignWithout } from './mutations.js';
+
+test('200 runs with faults show no violation', async () => {
+  const violations = [];
+  const summary = await runCampaign({ seed: 1, runs: 200, onViolation: (...found) => violations.push(found) });
+  expect(violations).toEqual([]);
+  expect(summary.runsWithoutFault).toBe(0);
+  expect(summary.orders).toBeGreaterThan(1000);
+});
+
+test('a seed replays exactly, and another differs', async () => {
+  const first = await runCampaign({ seed: 7, runs: 5 });
+  expect(await runCampaign({ seed: 7, runs: 5 })).toEqual(first);
+  expect((await runCampaign({ seed: 12, runs: 5 })).digest).not.toBe(first.digest);
+});
+
+test.for(['claim', 'lookup'])('without the %s the ledger parts from the exchange', async (rule) => {
+  const violations = [];
+  await (await campaignWithout(rule))({ seed: 1, runs: 25, onViolation: (_seed, text) => violations.push(text) });
+  expect(violations.join()).toContain('the ledger equals the exchange');
+});
