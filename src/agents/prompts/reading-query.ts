@@ -3,7 +3,7 @@ import type { Analyst } from '../../domain/debate/roles.js';
 import type { FactName } from '../../domain/market/facts.js';
 import type { RegimeName } from '../../domain/market/snapshot.js';
 
-/** A fact stands out when it is at or under `low`, or at or over `high`. */
+/** A fact is worth reading up on when it is at or under `low`, or at or over `high`. */
 type Cue = [fact: FactName, low: number, high: number, whenLow: string, whenHigh: string];
 
 const CUES: Record<Analyst, Cue[]> = {
@@ -17,7 +17,7 @@ const CUES: Record<Analyst, Cue[]> = {
     ['open_interest_change_7d_pct', -8, 8, 'open interest falling', 'open interest rising leverage'],
   ],
   sentiment: [
-    ['fear_greed', 25, 75, 'extreme fear', 'extreme greed'],
+    ['fear_greed', 40, 60, 'extreme fear', 'extreme greed'],
     ['funding_rate_pct', -0.005, 0.03, 'negative funding', 'high funding crowded longs'],
     ['news_tone', -0.3, 0.3, 'bad news', 'good news priced in'],
   ],
