@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Signal } from '../debate/roles.js';
 
-export type CommandName = 'debate' | 'status' | 'pause' | 'resume' | 'close' | 'help';
+type CommandName = 'debate' | 'status' | 'pause' | 'resume' | 'close' | 'help';
 
 /** What a chat message asks for. Anything that is nearly a request is `unclear`, and never guessed at. */
 export type ChatRequest =

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const RIGHTS = ['report', 'approve', 'command'] as const;
+const RIGHTS = ['report', 'approve', 'command'] as const;
 export type Right = (typeof RIGHTS)[number];
 
 const memberSchema = z.strictObject({
