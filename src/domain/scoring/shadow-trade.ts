@@ -107,5 +107,5 @@ export function shadowResult(
   const cost = roundTripCost(settings.exchange);
   const paid = funding.reduce((sum, { value }) => sum + value, 0);
   const gain = signOf(side) * (exit.price / price - 1 - paid) - cost;
-  return Math.round((10_000 * gain) / (Math.abs(price - stop) / price + cost)) / 10_000;
+  return Math.round((10_000 * gain) / Math.abs(1 - stop / price)) / 10_000;
 }

@@ -36,7 +36,7 @@ function shadowVerdict(decision: Decision, settings: Settings): Verdict | null {
 
 async function markDay({ store }: Core, { time, symbol }: Prediction, price: number, day: number): Promise<void> {
   const account = await readAccount(store);
-  const mark = { time, symbol, price, profit: profitOf(account).toNumber() };
+  const mark = { time, symbol, price, profit: profitOf(account).rounded };
   await store.set(DAILY_MARKS, `${String(day).padStart(6, '0')}#${symbol}`, mark);
 }
 

@@ -1,3 +1,4 @@
+import { ExchangeError } from '../../domain/errors.js';
 import { type BookChange, NEW_SCOREBOOK } from '../../domain/scoring/scorebook.js';
 import { updateItem } from '../../ports/update-item.js';
 import type { With } from '../context.js';
@@ -15,8 +16,13 @@ export async function reflect(context: With<'market'>, symbol: string): Promise<
 
   const changes: BookChange[] = [];
   if (book.entries.length > 0) await scoreEntries(context, symbol, book.entries, changes);
-  if (book.shadows.length > 0) await scoreShadows(context, symbol, book.shadows, changes);
-  await scoreCalls(context, symbol, book.waiting, changes);
+  try {
+    if (book.shadows.length > 0) await scoreShadows(context, symbol, book.shadows, changes);
+    await scoreCalls(context, symbol, book.waiting, changes);
+  } catch (error) {
+    // Past candles can wait for the next run. The decision that is being made now, perhaps an exit, cannot.
+    if (!(error instanceof ExchangeError)) throw error;
+  }
   if (changes.length === 0) return;
 
   const apply: BookChange = (current) => changes.reduce((changed, change) => change(changed), current);
