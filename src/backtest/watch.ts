@@ -26,7 +26,7 @@ class Track {
   nextClose = 0;
   exposure: Exposure | null = null;
   #index: number;
-  #decisionIndex = 0;
+  #decisionIndex: number;
 
   constructor(
     readonly symbol: string,
@@ -36,6 +36,7 @@ class Track {
     start: number,
   ) {
     this.#index = countWhile(candles, ({ time }) => candleEnd(time, timeframe) <= start) - 1;
+    this.#decisionIndex = countWhile(decisionCloses, (close) => close <= start);
     this.candle = candles[this.#index] as Candle;
     this.#lookAhead();
   }

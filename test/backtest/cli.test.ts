@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { scratch, tribunal, writeCandles, writeConfig } from '../support/cli.js';
+import { trendingMarket } from '../support/context.js';
+import { startModelServer } from '../support/model-server.js';
+
+function folderWithCandles() {
+  const cwd = scratch();
+  writeCandles(join(cwd, 'btc.csv'), trendingMarket().candles);
+  return cwd;
+}
+
+it('prints one JSON document, shows progress apart from it, and leaves the account alone', async () => {
+  const cwd = folderWithCandles();
+  writeConfig(cwd, { capital: 500, exchange: { mode: 'live', baseUrl: 'http://127.0.0.1:9' } });
+  const { code, json, stderr } = await tribunal(['backtest', '--market', 'btc.csv', '--json'], { cwd });
+  const figures = { returnPct: expect.any(Number), sharpe: expect.any(Number), maxDrawdownPct: expect.any(Number) };
+  const [time, decimal] = [expect.stringMatching(/^2024-.*Z$/), expect.stringMatching(/^-?\d+\.\d+$/)];
+  expect(code).toBe(0);
+  expect(json()).toMatchObject({ metrics: figures, buyAndHold: figures, ledger: { capital: '500' } });
+  expect(json().trades[0]).toMatchObject({
+    entryTime: time,
+    entryPrice: decimal,
+    exitTime: time,
+    exitPrice: decimal,
+    pnl: decimal,
+  });
+  expect(stderr).toMatch(/\[#{30}\] 100%/);
+  expect(readdirSync(cwd).sort()).toEqual(['btc.csv', 'config.yaml']);
+});
+
+it('prints tables beside buy and hold, and writes the same into a report', async () => {
+  const cwd = folderWithCandles();
+  const { stdout } = await tribunal(['backtest', 'SOL/USDT', '--market', 'btc.csv', '--report', 'r.html'], { cwd });
+  expect(stdout).toMatch(/Backtest of SOL\/USDT.*Buy and hold.*By regime.*By exit reason.*By month/s);
+  expect(readFileSync(join(cwd, 'r.html'), 'utf8')).toMatch(/^<!doctype html>/i);
+});
+
+it('compares models under one estimate and one cache, without a terminal to ask', async () => {
+  const cwd = folderWithCandles();
+  const server = await startModelServer();
+  onTestFinished(() => server.close());
+  writeConfig(cwd, { llm: server.llm, knowledge: { passages: 0 } });
+  const args = [
+    'compare',
+    '--market',
+    'btc.csv',
+    '--from',
+    '2024-04-01',
+    '--to',
+    '2024-04-02',
+    '--models',
+    'second',
+    '--profiles',
+    '--json',
+  ];
+  const first = await tribunal(args, { cwd });
+  expect(first.stderr).toMatch(/^Cost estimate: about \$/);
+  expect(first.json().contenders.map(({ name, model }) => [name, model?.calls])).toEqual([
+    ['full debate', 20],
+    ['judge alone', 4],
+    ["analysts' vote", 8],
+    ['rules', undefined],
+    ['table risk profile', 20],
+    ['compatible/second', 20],
+  ]);
+  const asked = server.requests.length;
+  expect((await tribunal(args, { cwd })).stdout).toBe(first.stdout);
+  expect(server.requests).toHaveLength(asked);
+});
