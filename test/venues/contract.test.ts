@@ -1,7 +1,7 @@
 import { describe, test } from 'vitest';
 import { HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
+import { NOW, openAccount, SYMBOL } from '../support/venues/account.js';
 import { VENUE_MARKETS } from '../support/venues/venue.js';
-import { NOW, openAccount, SYMBOL } from './account.js';
 
 const ACCOUNTS = [
   ...['spot', 'perpetual'].map((market) => ({ name: 'paper', id: 'binance', market, mode: 'paper' })),

@@ -15,11 +15,12 @@ const MAX_DETAIL_LENGTH = 300;
 const REGION_STATUSES = [403, 451];
 const BYBIT_REGION_CODES = ['10009', '10024'];
 const RATE_STATUSES = [418, 429];
-const KEY_ERRORS = ['AuthenticationError', 'PermissionDenied', 'AccountNotEnabled', 'AccountSuspended'];
+/** What ccxt throws, before any request, where an exchange lacks a call or wants a key even for prices. */
+const UNSUPPORTED_ERRORS = ['NotSupported', 'AuthenticationError'];
 const KEY_CODES: Record<string, string[]> = {
   binance: ['-1002', '-1022', '-2008', '-2014', '-2015'],
-  okx: ['50100', '50101', '50103', '50104', '50105', '50110', '50111', '50113', '50119', '50120'],
-  bybit: ['10003', '10004', '10005', '10007', '10010', '33004', '-2015'],
+  okx: ['50007', '50100', '50101', '50103', '50104', '50105', '50110', '50111', '50113', '50119', '50120'],
+  bybit: ['10003', '10004', '10005', '10007', '10008', '10010', '10027', '33004', '-2015'],
 };
 const CLOCK_CODES: Record<string, string[]> = { binance: ['-1021'], okx: ['50102'], bybit: ['10002'] };
 
@@ -66,45 +67,49 @@ export function isClockRefusal(id: string, error: unknown): boolean {
  */
 export function explainFailure(error: unknown, source: Source, client: Client): TribunalError {
   if (error instanceof TribunalError) return error;
-  const { id } = source;
-  const name = error instanceof Error ? error.name : '';
   const reply = replyOf(error);
   const detail = withoutSecrets(detailOf(error, reply), client);
+  if (!reply) return explainSilence(error, source, detail);
+  const explained = explainReply(error, reply, source, detail);
+  replies.set(explained, reply);
+  return explained;
+}
 
+function explainSilence(error: unknown, { id, baseUrl }: Source, detail: string): TribunalError {
+  const name = error instanceof Error ? error.name : '';
   if (error instanceof z.ZodError) {
     const fields = error.issues.slice(0, 3).map((issue) => issue.path.join('.') || 'the body');
     return new ExchangeError(`${id} sent a reply that Tribunal cannot read (${fields.join(', ')}). Try again later.`);
   }
-  if (name === 'NotSupported') return new InputError(`${detail}. Choose another exchange.id.`);
-  if (!reply) {
-    const remedy = source.baseUrl ? `exchange.baseUrl (${new URL(source.baseUrl).origin})` : 'the network';
-    return new ExchangeError(`Cannot reach ${id}: ${detail}. Check ${remedy} and try again.`);
-  }
+  if (UNSUPPORTED_ERRORS.includes(name)) return new InputError(`${detail}. Choose another exchange.id.`);
+  const remedy = baseUrl ? `exchange.baseUrl (${new URL(baseUrl).origin})` : 'the network';
+  const problem = /Network|Timeout/.test(name) ? `Cannot reach ${id}` : `${id} gave no usable answer`;
+  return new ExchangeError(`${problem}: ${detail}. Check ${remedy} and try again.`);
+}
+
+function explainReply(error: unknown, { status, code = '' }: Reply, source: Source, detail: string): ExchangeError {
+  const { id, mode, market } = source;
+  if (status >= 500) return new ExchangeError(`${id} answered ${detail}. Try again later.`);
   if (isClockRefusal(id, error)) {
     return new ExchangeError(`${id} found the request too old or too early (${detail}). Check this machine's clock.`);
   }
-  const keyRefused = KEY_CODES[id]?.includes(reply.code ?? '');
-  // Bybit answers 403 both to a barred region and to an address that asks too often, and tells them apart in words.
-  const tooOften = RATE_STATUSES.includes(reply.status) || /too frequent/i.test(messageOf(error));
-  const barred =
-    REGION_STATUSES.includes(reply.status) || (id === 'bybit' && BYBIT_REGION_CODES.includes(reply.code ?? ''));
-  if (barred && !keyRefused && !tooOften) {
+  if (mode !== 'paper' && (status === 401 || KEY_CODES[id]?.includes(code))) {
     return new ExchangeAccessError(
-      `${id} refuses requests from this region or address (${reply.status >= 400 ? `HTTP ${reply.status}` : detail}), so trying again will not help. ` +
+      `${id} refused the API key (${detail}). Check that ${exchangeSecretNames(source).join(' and ')} are a ${mode} ` +
+        `key's, that it has not expired and may trade ${market} markets, and that its IP list holds this address.`,
+    );
+  }
+  // Bybit answers 403 both to a barred region and to an address that asks too often, and tells them apart in words.
+  if (RATE_STATUSES.includes(status) || /too frequent|too many (requests|visits)/i.test(messageOf(error))) {
+    return new ExchangeError(`${id} is limiting requests from this address (${detail}). Wait a few minutes.`);
+  }
+  if (REGION_STATUSES.includes(status) || (id === 'bybit' && BYBIT_REGION_CODES.includes(code))) {
+    return new ExchangeAccessError(
+      `${id} refuses requests from this region or address (${status >= 400 ? `HTTP ${status}` : detail}). ` +
         'Run Tribunal in a region that it serves, or set exchange.id to an exchange that serves yours.',
     );
   }
-  if (keyRefused || (client.apiKey && (reply.status === 401 || KEY_ERRORS.includes(name)))) {
-    return new ExchangeAccessError(
-      `${id} refused the API key (${detail}). Check that ${exchangeSecretNames(source).join(' and ')} ` +
-        `are a ${source.mode} key's, that the key has not expired ` +
-        `and may trade ${source.market} markets, and that its IP list holds this machine's address.`,
-    );
-  }
-  if (tooOften || name === 'RateLimitExceeded') {
-    return new ExchangeError(`${id} is limiting requests from this address (${detail}). Wait a few minutes.`);
-  }
-  return new ExchangeError(`${id} answered ${detail}${reply.status >= 500 ? '. Try again later.' : ''}`);
+  return new ExchangeError(`${id} answered ${detail}.`);
 }
 
 function detailOf(error: unknown, reply: Reply | undefined): string {

@@ -45,13 +45,15 @@ function sharedClient(source: Source): Promise<Client> {
   const key = [source.id, source.market, source.mode === 'demo', source.baseUrl].join(' ');
   const entry = loaded.get(key);
   if (entry && performance.now() - entry.at < RELOAD_AFTER_MS) return entry.client;
-  const client = loadClient(source).catch((error: unknown) => {
-    if (!entry) loaded.delete(key);
-    // A list that is some hours old is better than none when a stop has to be placed.
-    return entry ? entry.client : Promise.reject(error);
-  });
-  loaded.set(key, { client, at: performance.now() });
-  return client;
+  const client = loadClient(source);
+  // The old list serves until the new one has come, so that no stop waits for it or fails with it.
+  const serving = { client: entry?.client ?? client, at: performance.now() };
+  loaded.set(key, serving);
+  client.then(
+    () => Object.assign(serving, { client }),
+    () => entry ?? loaded.delete(key),
+  );
+  return serving.client;
 }
 
 async function loadClient(source: Source): Promise<Client> {

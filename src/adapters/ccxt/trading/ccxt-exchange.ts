@@ -1,6 +1,6 @@
 import type { MarketInterface as Market } from 'ccxt';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
-import { ExchangeAccessError, InputError, messageOf } from '../../../domain/errors.js';
+import { InputError, messageOf } from '../../../domain/errors.js';
 import type {
   FundingPayment,
   OrderRef,
@@ -13,13 +13,13 @@ import type { Settings } from '../../../domain/settings/settings.js';
 import type { Clock } from '../../../ports/clock.js';
 import type { Exchange } from '../../../ports/exchange.js';
 import type { Secrets } from '../../../ports/secrets.js';
-import { explainFailure, isClockRefusal, replyOf } from '../failure.js';
+import { explainFailure, isClockRefusal } from '../failure.js';
 import { findListing } from '../listing.js';
 import { RECEIVE_WINDOW_MS, type TradingVenue } from '../source.js';
 import type { KeyRights, Venue } from '../venues/venue.js';
 import { Connection, type Sending, tradingVenueOf } from './connection.js';
 import { feeValuer, isTakenFromCoins } from './fees.js';
-import { causeOf, WithheldError } from './rejections.js';
+import { causeOf } from './rejections.js';
 
 type Call<T> = (venue: Venue, market: Market, connection: Connection) => Promise<T>;
 
@@ -59,27 +59,13 @@ export class CcxtExchange implements Exchange {
 
   async send(order: OrderRequest, sendBy: number): Promise<SendResult> {
     const sending: Sending = { sendBy, signed: false };
-    let original: unknown;
     try {
       await this.#call(order.symbol, (venue, market, connection) =>
-        connection
-          .whileSending(sending, () => venue.place(market, order))
-          .catch((error: unknown) => {
-            original = error;
-            throw error;
-          }),
+        connection.whileSending(sending, () => venue.place(market, order)),
       );
       return { outcome: 'accepted' };
     } catch (error) {
-      const message = messageOf(error);
-      if (error instanceof WithheldError) return { outcome: 'rejected', cause: error.reason, message };
-      const reply = replyOf(original);
-      if (error instanceof ExchangeAccessError && (reply?.status ?? 0) < 500) {
-        return { outcome: 'rejected', cause: 'access', message };
-      }
-      if (!sending.signed)
-        return { outcome: 'rejected', cause: error instanceof InputError ? 'other' : 'expired', message };
-      const cause = reply && causeOf(this.#id, reply);
+      const [cause, message] = [causeOf(this.#id, error, sending.signed), messageOf(error)];
       return cause ? { outcome: 'rejected', cause, message } : { outcome: 'unresolved', message };
     }
   }

@@ -1,9 +1,9 @@
-import { ExchangeError } from '../../../domain/errors.js';
+import { ExchangeAccessError, ExchangeError, InputError } from '../../../domain/errors.js';
 import type { SendResult } from '../../../domain/orders/order.js';
-import type { Reply } from '../failure.js';
+import { type Reply, replyOf } from '../failure.js';
 import type { TradingVenue } from '../source.js';
 
-export type Cause = Extract<SendResult, { outcome: 'rejected' }>['cause'];
+type Cause = Extract<SendResult, { outcome: 'rejected' }>['cause'];
 
 /** An order that was stopped on this machine, before it could be sent. */
 export class WithheldError extends ExchangeError {
@@ -56,8 +56,17 @@ const BINANCE_WORDS: [RegExp, Cause][] = [
   [/disabled on this account|may not place or cancel|trading is not enabled/, 'access'],
 ];
 
-/** Undefined unless the reply is a listed, definite refusal. A server's error never is, whatever code it carries. */
-export function causeOf(venue: TradingVenue, { status, code, text }: Reply): Cause | undefined {
+/** Why an order certainly does not exist, or undefined if it may. One that was never `signed` was never sent. */
+export function causeOf(venue: TradingVenue, error: unknown, signed: boolean): Cause | undefined {
+  if (error instanceof WithheldError) return error.reason;
+  if (error instanceof ExchangeAccessError) return 'access';
+  if (!signed) return error instanceof InputError ? 'other' : 'expired';
+  const reply = replyOf(error);
+  return reply && listedCause(venue, reply);
+}
+
+/** A server's error is never a refusal, whatever code it carries. */
+function listedCause(venue: TradingVenue, { status, code, text }: Reply): Cause | undefined {
   if (status >= 500 || code === undefined || /duplicate/i.test(text)) return undefined;
   if (venue === 'binance' && BINANCE_SHARED_CODES.includes(code)) {
     return BINANCE_WORDS.find(([words]) => words.test(text))?.[1];

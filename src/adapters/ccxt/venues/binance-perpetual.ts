@@ -26,6 +26,7 @@ const stopSchema = z.object({
 });
 type Stop = z.infer<typeof stopSchema>;
 
+const cancellationSchema = z.object({ algoId: id, code: id.pipe(z.literal('200')) });
 const modeSchema = z.object({ dualSidePosition: z.boolean() });
 const positionsSchema = z.array(z.object({ positionAmt: amount }));
 const balancesSchema = z.array(z.object({ asset: z.string(), availableBalance: amount }));
@@ -33,6 +34,10 @@ const incomeSchema = z.array(z.object({ tranId: id, time, income: amount }));
 
 /** USD-M futures. Stops live in a separate service, which places an ordinary order when one triggers. */
 export function binancePerpetual(client: binance): Venue {
+  // A stop that is over three days old is forgotten the moment it is cancelled, so the cancellation is the only proof
+  // that it never filled. Without that proof, the stop that replaces it would have to wait. One is kept for each symbol.
+  const cancelled = new Map<string, { clientAlgoId: string; execution: Execution }>();
+
   async function lookupOrder({ id: symbol }: Market, which: object): Promise<Execution | null> {
     const order = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetOrder({ symbol, ...which }));
     if (order === null) return null;
@@ -48,6 +53,8 @@ export function binancePerpetual(client: binance): Venue {
 
   async function lookupStop(market: Market, clientAlgoId: string): Promise<Execution | null> {
     const reply = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetAlgoOrder({ clientAlgoId }));
+    const last = cancelled.get(market.symbol);
+    if (!reply && last?.clientAlgoId === clientAlgoId) return last.execution;
     // A stop placed over 90 days ago cannot be queried, though it still rests.
     const stop = reply
       ? stopSchema.parse(reply)
@@ -86,12 +93,15 @@ export function binancePerpetual(client: binance): Venue {
     lookup: (market, { clientId, kind }) =>
       kind === 'stop' ? lookupStop(market, clientId) : lookupOrder(market, { origClientOrderId: clientId }),
 
-    async cancel({ id: symbol }, { clientId, kind }) {
+    async cancel(market, { clientId, kind }) {
       const request =
         kind === 'stop'
           ? client.fapiPrivateDeleteAlgoOrder({ clientAlgoId: clientId })
-          : client.fapiPrivateDeleteOrder({ symbol, origClientOrderId: clientId });
-      await unlessCode([CANCEL_REFUSED, NO_SUCH_ORDER], request);
+          : client.fapiPrivateDeleteOrder({ symbol: market.id, origClientOrderId: clientId });
+      const stop = cancellationSchema.safeParse(await unlessCode([CANCEL_REFUSED, NO_SUCH_ORDER], request)).data;
+      if (!stop) return;
+      const execution = { venueId: stop.algoId, done: true, time: client.nonce(), fills: [] };
+      cancelled.set(market.symbol, { clientAlgoId: clientId, execution });
     },
 
     async openOrders(market) {

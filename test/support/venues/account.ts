@@ -1,9 +1,9 @@
-import { ReplayClock } from '../../src/adapters/clock/clocks.js';
-import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
-import { parseSettings } from '../../src/config/parse-settings.js';
-import { createExchange } from '../../src/wiring/exchange.js';
-import { createMarket } from '../../src/wiring/market.js';
-import { startVenue } from '../support/venues/venue.js';
+import { ReplayClock } from '../../../src/adapters/clock/clocks.js';
+import { MemoryStore } from '../../../src/adapters/memory/memory-store.js';
+import { parseSettings } from '../../../src/config/parse-settings.js';
+import { createExchange } from '../../../src/wiring/exchange.js';
+import { createMarket } from '../../../src/wiring/market.js';
+import { startVenue } from './venue.js';
 
 export const SYMBOL = 'BTC/USDT';
 /** Seven minutes and a half into a 4h candle. */

@@ -1,9 +1,10 @@
 import { inspect } from 'node:util';
 import { describe, test } from 'vitest';
-import { ExchangeAccessError, ExchangeError } from '../../src/domain/errors.js';
-import { DAY_MS, MINUTE_MS } from '../../src/domain/time.js';
-import { PLACING, VENUE_MARKETS } from '../support/venues/venue.js';
-import { NOW, openAccount, SYMBOL } from './account.js';
+import { createClient } from '../../../src/adapters/ccxt/client.js';
+import { ExchangeAccessError, ExchangeError } from '../../../src/domain/errors.js';
+import { DAY_MS, MINUTE_MS } from '../../../src/domain/time.js';
+import { NOW, openAccount, SYMBOL } from '../../support/venues/account.js';
+import { PLACING, VENUE_MARKETS } from '../../support/venues/venue.js';
 
 const okxFailure = (sCode) => ({ body: { code: '1', msg: '', data: [{ sCode, sMsg: 'Order timed out.' }] } });
 const bybitFailure = (retCode) => ({ body: { retCode, retMsg: 'Timeout', result: {} } });
@@ -217,6 +218,18 @@ describe.concurrent('particular venues', () => {
         .expect(new Set(venue.requests.map(({ headers }) => headers['x-simulated-trading'])))
         .toEqual(new Set([header]));
     }
+  });
+
+  test.for([
+    ['binance', 'order', 'private', 'demo-api.binance.com', 'api.binance.com'],
+    ['binance', 'algoOrder', 'fapiPrivate', 'demo-fapi.binance.com', 'fapi.binance.com'],
+    ['bybit', 'v5/order/create', 'private', 'api-demo.bybit.com', 'api.bybit.com'],
+  ])('%s addresses %s to the demo host only in demo mode', async ([id, path, api, ...hosts], context) => {
+    const hostIn = async (mode) => {
+      const client = await createClient({ id, mode, market: 'spot' }, { apiKey: 'key', secret: 'secret' });
+      return new URL(client.sign(path, [api], 'POST', {}).url).host;
+    };
+    context.expect([await hostIn('demo'), await hostIn('live')]).toEqual(hosts);
   });
 
   test('a Binance stop that has triggered stays open until its order can be read', async (context) => {
