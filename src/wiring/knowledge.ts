@@ -37,6 +37,7 @@ async function openVectors({ settings, secrets, store }: Parts): Promise<Ranker 
     embed: createEmbedder({ settings, secrets, store }),
     model: `${backend} ${baseUrl} ${model}`,
     store,
+    warn: console.warn,
   });
 }
 

@@ -49,10 +49,9 @@ export function isPossible(open: number, high: number, low: number, close: numbe
   return low > 0 && low <= open && low <= close && high >= open && high >= close;
 }
 
-function namedColumns({ file, names, sample, sheet }: Table): CandleColumns {
-  const tickers = sheet.head.find((row) => /^ticker$/i.test(row[0] ?? '') && !row.some((cell) => /^open/i.test(cell)));
-  if (new Set(tickers?.slice(1).flatMap((cell) => cell.trim() || [])).size > 1) {
-    throw new InputError(`${file} holds several tickers side by side. Save one ticker a file.`);
+function namedColumns({ file, names, sample }: Table): CandleColumns {
+  if (PRICES.every((name) => names.indexOf(name) < names.lastIndexOf(name))) {
+    throw new InputError(`${file} holds several markets side by side. Save one market a file.`);
   }
   const entries = Object.entries(NAMES).map(([name, patterns]) => [name, findColumn(names, patterns)]);
   const columns = Object.fromEntries(entries) as CandleColumns;

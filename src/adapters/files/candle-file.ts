@@ -1,5 +1,5 @@
 import { InputError } from '../../domain/errors.js';
-import { type Candle, type Timeframe, timeframeMs } from '../../domain/market/candle.js';
+import { type Candle, candleEnd, type Timeframe } from '../../domain/market/candle.js';
 import { MINUTE_MS } from '../../domain/time.js';
 import { CANDLE_SHAPE, type CandleColumns, candleColumns, isPossible } from './candle-columns.js';
 import { findGaps, type Gap, timeframeOf, timeframeOfStep } from './candle-spacing.js';
@@ -38,7 +38,7 @@ function readRows(table: Table, times: TimeReader, columns: CandleColumns, optio
     if (!open || !high || !low || !close || !isPossible(open, high, low, close)) {
       const values = Object.entries({ open, high, low, close }).map(([name, value]) => `${name} ${value ?? 'empty'}`);
       throw new RowError(
-        `the candle is impossible: ${values.join(', ')}. Prices must be above zero, with the open and the close ` +
+        `the candle is impossible: ${values.join(', ')}. It needs four prices above zero, with the open and the close ` +
           'between the low and the high. Correct or delete the row.',
       );
     }
@@ -72,12 +72,8 @@ function statedTimeframe({ sample: [row = []] }: Table, times: TimeReader, close
 
 /** Read as open times, closing stamps would move every price a whole candle from when it was known. */
 function moveToOpenTimes(candles: Candle[], timeframe: Timeframe): void {
-  for (const candle of candles) {
-    const end = Math.ceil(candle.time / MINUTE_MS) * MINUTE_MS;
-    candle.time = timeframe.endsWith('M')
-      ? new Date(end).setUTCMonth(new Date(end).getUTCMonth() - Number.parseInt(timeframe, 10))
-      : end - timeframeMs(timeframe);
-  }
+  const backwards = `-${timeframe}` as Timeframe;
+  for (const candle of candles) candle.time = candleEnd(Math.ceil(candle.time / MINUTE_MS) * MINUTE_MS, backwards);
 }
 
 export async function readCandles(file: string, options: FileOptions = {}): Promise<CandleFile> {

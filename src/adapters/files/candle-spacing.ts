@@ -23,10 +23,9 @@ export function timeframeOfStep(stepMs: number): Timeframe {
 }
 
 function eachStep(candles: Candle[], visit: (stepMs: number, time: number) => void): void {
-  let previous = Number.NaN;
-  for (const { time } of candles) {
-    if (time > previous) visit(time - previous, time);
-    previous = time;
+  for (let index = 1; index < candles.length; index++) {
+    const { time } = candles[index] as Candle;
+    visit(time - (candles[index - 1] as Candle).time, time);
   }
 }
 

@@ -17,12 +17,13 @@ function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function candleNotes({ gaps, repeats, conflicts }: CandleFile): string[] {
+function candleNotes({ candles, gaps, repeats, conflicts }: CandleFile): string[] {
   const missing = gaps.reduce((sum, gap) => sum + gap.missing, 0);
   const notes: string[] = [];
   if (missing) notes.push(`${counted(gaps.length, 'gap')} with ${counted(missing, 'missing candle')}, left unfilled.`);
   if (repeats) notes.push(`${counted(repeats, 'repeated row')} dropped.`);
   if (conflicts) notes.push(`${counted(conflicts, 'repeat')} disagreed: the row with the larger volume was kept.`);
+  if (candles.every(({ volume }) => volume === 0)) notes.push('The candles have no volume.');
   return notes;
 }
 
@@ -46,7 +47,10 @@ export async function readMarketFiles(path: string, options: FileOptions = {}): 
   const series: FeedSeries = {};
   for (const [name, spec] of Object.entries(SERIES_FILES)) {
     const file = findFile(path, entries ?? [], name);
-    if (file) Object.assign(series, await readSeries(file, spec, options));
+    if (!file) continue;
+    const found = await readSeries(file, spec, options);
+    if (Object.values(found).every((list) => list.length === 0)) notes.push(`The ${name} file holds no values.`);
+    Object.assign(series, found);
   }
   const newsPath = findFile(path, entries ?? [], 'news');
   const { headlines, undated } = newsPath ? await readNews(newsPath, options) : { headlines: [], undated: 0 };

@@ -13,6 +13,7 @@ export async function readNews(
 ): Promise<{ headlines: Headline[]; undated: number }> {
   const table = await readTable(file, {
     isHeader: (names) => names.length > 1 && findColumn(names, TITLE) >= 0,
+    holdsText: true,
     expected: 'a header with datetime, headline and source',
   });
   const titleColumn = findColumn(table.names, TITLE);

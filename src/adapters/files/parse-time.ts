@@ -7,7 +7,8 @@ const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
 const EARLIEST = Date.UTC(1970, 0, 1);
 const LATEST = Date.UTC(2100, 0, 1);
 
-const ISO = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T[01]\d:\d\d:\d\d(?:\.\d{3})?Z?$/;
+/** Without the days that February may lack and the 31st, which `Date.parse` would roll into the next month. */
+const ISO = /^\d{4}-(?!02-29|02-30|\d\d-31)\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d{3})?Z?)?$/;
 const PLAIN_NUMBER = /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/i;
 const GROUPED_NUMBER = /^\d{1,3}(?:[,. '’]\d{3}){3,}(?:[.,]0+)?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[ T]?(\d\d):?(\d\d):?(\d\d)?)?Z?$/;
@@ -89,8 +90,9 @@ function fromText(text: string, order: DateOrder, offsetMs: number): number {
 }
 
 function readTime(text: string, order: DateOrder, offsetMs: number): number {
-  if ((text.length === 13 || text.length === 10) && Number.isInteger(+text) && +text > 1e9) return fromNumber(+text);
-  if (offsetMs === 0 && ISO.test(text)) return Date.parse(text.endsWith('Z') ? text : `${text}Z`);
+  const number = text.length === 13 || text.length === 10 ? +text : 0;
+  if (number > 1e9 && !text.includes('E') && !text.includes('e')) return fromNumber(number);
+  if (offsetMs === 0 && ISO.test(text)) return Date.parse(text.length === 19 || text.length === 23 ? `${text}Z` : text);
   const tidy = text.normalize('NFKC').trim().replace(/\s+/g, ' ');
   return tidy.length > 60 ? Number.NaN : fromText(tidy.replace(WEEKDAY, '').replace(/^'/, ''), order, offsetMs);
 }

@@ -4,14 +4,17 @@ import { readText } from './read-text.js';
 import { type Row, type Sheet, sheetsOf } from './sheet.js';
 
 const MAX_PREAMBLE_ROWS = 50;
+const MAX_HEADER_ROWS = 6;
 const SAMPLE_ROWS = 100;
-const LABEL = /^\s*(#|(ticker|(grand |sub)?totals?|sum|average|合计|总计)\s*:?\s*$)/i;
+const LABEL = /^\s*(#|((grand |sub)?totals?|sum|average|合计|总计)\s*:?\s*$)/i;
 
 export interface Shape {
   /** Whether these names, as `columnName` gives them, are the header. */
   isHeader(names: string[]): boolean;
   /** The fewest cells in a row of a file with no header, if it may have none. */
   bareWidth?: number;
+  /** Otherwise rows of words under the header, such as units or tickers, are part of it. */
+  holdsText?: boolean;
   /** What the file should hold, for the message when it does not. */
   expected: string;
 }
@@ -41,6 +44,10 @@ function isFilled(cell: string): boolean {
   return cell.trim() !== '';
 }
 
+function hasValue(row: Row): boolean {
+  return row.some((cell) => /^\P{L}*\d\P{L}*$/u.test(cell.slice(0, 60)) || possibleTimes(cell).length > 0);
+}
+
 /** A file's data rows: no titles, notes, empty rows, totals or repeats of the header. */
 export class Table {
   /** Empty when the file has no header. */
@@ -54,7 +61,9 @@ export class Table {
     private readonly firstRow: number,
   ) {
     this.names = header.map(columnName);
-    this.sample = sheet.head.slice(firstRow, firstRow + SAMPLE_ROWS).filter((row) => this.isData(row));
+    this.sample = sheet.head
+      .slice(firstRow, firstRow + SAMPLE_ROWS)
+      .filter((row) => this.isData(row) && /\d/.test(row.join()));
   }
 
   private isData(row: Row): boolean {
@@ -87,12 +96,15 @@ export class Table {
   }
 }
 
-export async function readTable(file: string, { isHeader, bareWidth, expected }: Shape): Promise<Table> {
+export async function readTable(file: string, { isHeader, bareWidth, holdsText, expected }: Shape): Promise<Table> {
   const text = await readText(file);
   const sheets: Sheet[] = [];
   for (const sheet of sheetsOf(file, text)) {
     const index = sheet.head.slice(0, MAX_PREAMBLE_ROWS).findIndex((row) => isHeader(row.map(columnName)));
-    if (index >= 0) return new Table(file, sheet, sheet.head[index] ?? [], index + 1);
+    if (index >= 0) {
+      const subheaders = holdsText ? 0 : sheet.head.slice(index + 1, index + MAX_HEADER_ROWS + 1).findIndex(hasValue);
+      return new Table(file, sheet, sheet.head[index] ?? [], index + 1 + Math.max(0, subheaders));
+    }
     sheets.push(sheet);
   }
   const isWide = (row: Row): boolean => row.filter(isFilled).length >= (bareWidth ?? Number.POSITIVE_INFINITY);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { messageOf } from '../../domain/errors.js';
 import type { Collection, Store } from '../../ports/store.js';
 import type { Note } from './note.js';
 import type { Ranker } from './search-notes.js';
@@ -9,6 +10,7 @@ export interface VectorParts {
   /** Whatever tells this model's vectors from another's. */
   model: string;
   store: Store;
+  warn(line: string): void;
 }
 
 /** A block of vectors, in base64, keyed by a hash of the model and the texts. */
@@ -51,7 +53,7 @@ function blocksOf(notes: Note[]): string[][] {
   return blocks.filter((block) => block.length > 0);
 }
 
-export function vectorRanker({ embed, model, store }: VectorParts): Ranker {
+export function vectorRanker({ embed, model, store, warn }: VectorParts): Ranker {
   const noteVectors: Int8Array[] = [];
   const queries = new Map<string, Int8Array>();
   let waiting: string[][] | undefined;
@@ -93,7 +95,8 @@ export function vectorRanker({ embed, model, store }: VectorParts): Ranker {
         .map((note, index) => ({ note, score: closeness(noteVectors[index] as Int8Array, asked) }))
         .sort((a, b) => b.score - a.score)
         .map(({ note }) => note);
-    } catch {
+    } catch (error) {
+      if (performance.now() >= restUntil) warn(`Searching the notes by keyword alone: ${messageOf(error)}`);
       restUntil = performance.now() + REST_AFTER_FAILURE_MS;
       return [];
     }

@@ -12,14 +12,18 @@ export interface FeedFacts {
 /** A fact's value when the observation at `index` is the newest. NaN if the series cannot tell. */
 type Measure = (list: Observation[], index: number) => number;
 
+interface Fact {
+  name: FactName;
+  measure: Measure;
+  rounded(value: number): number;
+}
+
 interface Source {
   series: SeriesName | 'exchangeNetflow';
   /** With nothing newer for this long, the series gives no fact. */
   lifeMs: number;
-  measures: [FactName, Measure, rounded: (value: number) => number][];
+  facts: Fact[];
 }
-
-const DAILY_LIFE_MS = 3 * DAY_MS;
 
 /** The newest observation known at a time, or -1. */
 function indexAt(list: Observation[], at: number): number {
@@ -42,7 +46,10 @@ const latest: Measure = (list, index) => list[index]?.value ?? Number.NaN;
 
 /** Half an hour's slack, because funding is stamped a few milliseconds after the hour, or on it. */
 function indexDaysBefore(list: Observation[], index: number, days: number): number {
-  return indexAt(list, (list[index] as Observation).knownAt - days * DAY_MS + HOUR_MS / 2);
+  const then = (list[index] as Observation).knownAt - days * DAY_MS + HOUR_MS / 2;
+  let found = index;
+  while (found >= 0 && (list[found] as Observation).knownAt > then) found--;
+  return found;
 }
 
 /** Of at least five observations, so that a series which has just begun is not passed off as a week. */
@@ -78,11 +85,13 @@ function changePct(measure: Measure, days: number): Measure {
   return (list, index) => (measure(list, index) / before(list, index) - 1) * 100;
 }
 
-const daily = (series: Source['series'], ...measures: Source['measures']): Source => ({
-  series,
-  lifeMs: DAILY_LIFE_MS,
-  measures,
-});
+type FactRow = [FactName, Measure, Fact['rounded']];
+
+function source(series: Source['series'], lifeMs: number, ...rows: FactRow[]): Source {
+  return { series, lifeMs, facts: rows.map(([name, measure, rounded]) => ({ name, measure, rounded })) };
+}
+
+const daily = (series: Source['series'], ...rows: FactRow[]): Source => source(series, 3 * DAY_MS, ...rows);
 
 const SOURCES: Source[] = [
   daily('exchangeNetflow', ['exchange_netflow_usd', latest, amount], ['exchange_netflow_7d_usd', weekSum, amount]),
@@ -107,19 +116,17 @@ const SOURCES: Source[] = [
   daily('transactions', ['transactions_change_30d_pct', changePct(weekMean, 30), decimals(2)]),
   daily('hashRate', ['hash_rate_change_30d_pct', changePct(weekMean, 30), decimals(2)]),
   daily('dominance', ['btc_dominance_pct', latest, decimals(2)], ['btc_dominance_change_30d', change(30), decimals(2)]),
-  {
-    series: 'funding',
-    lifeMs: DAY_MS,
-    measures: [
-      ['funding_rate_pct', (list, index) => latest(list, index) * 100, decimals(4)],
-      ['funding_7d_mean_pct', (list, index) => weekMean(list, index) * 100, decimals(4)],
-    ],
-  },
-  {
-    series: 'takerBuyShare',
-    lifeMs: 6 * HOUR_MS,
-    measures: [['volume_delta_pct', (list, index) => (2 * latest(list, index) - 1) * 100, decimals(2)]],
-  },
+  source(
+    'funding',
+    DAY_MS,
+    ['funding_rate_pct', (list, index) => latest(list, index) * 100, decimals(4)],
+    ['funding_7d_mean_pct', (list, index) => weekMean(list, index) * 100, decimals(4)],
+  ),
+  source('takerBuyShare', 6 * HOUR_MS, [
+    'volume_delta_pct',
+    (list, index) => (2 * latest(list, index) - 1) * 100,
+    decimals(2),
+  ]),
 ];
 
 function netflow({ exchangeInflow = [], exchangeOutflow = [] }: FeedSeries): Observation[] {
@@ -132,24 +139,42 @@ function netflow({ exchangeInflow = [], exchangeOutflow = [] }: FeedSeries): Obs
 }
 
 /** One series' facts, which hold from `from` until just before `until`. */
-interface Part extends FeedFacts {
+interface Part {
+  source: Source;
+  list: Observation[];
   from: number;
   until: number;
+  /** In the order of the source's measures. NaN where there is no fact. */
+  values: number[];
 }
 
-function partAt({ lifeMs, measures }: Source, list: Observation[], at: number): Part {
+/** Returns whether the part still gives the same facts, whatever their values. */
+function moveTo(part: Part, at: number): boolean {
+  const { source, list, values } = part;
   const index = indexAt(list, at);
   const known = index < 0 ? Number.NEGATIVE_INFINITY : (list[index] as Observation).knownAt;
   const next = list[index + 1]?.knownAt ?? Number.POSITIVE_INFINITY;
-  if (at >= known + lifeMs) return { facts: {}, knownAt: {}, from: known + lifeMs, until: next };
-  const part: Part = { facts: {}, knownAt: {}, from: known, until: Math.min(next, known + lifeMs) };
-  for (const [name, measure, rounded] of measures) {
-    const value = rounded(measure(list, index));
-    if (!Number.isFinite(value)) continue;
-    part.facts[name] = value;
-    part.knownAt[name] = known;
+  const staleAt = known + source.lifeMs;
+  part.from = at < staleAt ? known : staleAt;
+  part.until = at < staleAt ? Math.min(next, staleAt) : next;
+  let sameFacts = true;
+  for (let i = 0; i < values.length; i++) {
+    const { measure, rounded } = source.facts[i] as Fact;
+    const value = at < staleAt ? rounded(measure(list, index)) : Number.NaN;
+    if (Number.isFinite(value) !== Number.isFinite(values[i])) sameFacts = false;
+    values[i] = value;
   }
-  return part;
+  return sameFacts;
+}
+
+function write({ source, values, from }: Part, { facts, knownAt }: FeedFacts): void {
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] as number;
+    if (!Number.isFinite(value)) continue;
+    const { name } = source.facts[i] as Fact;
+    facts[name] = value;
+    knownAt[name] = from;
+  }
 }
 
 /**
@@ -158,23 +183,23 @@ function partAt({ lifeMs, measures }: Source, list: Observation[], at: number): 
  */
 export function feedFactReader(series: FeedSeries): (at: number) => FeedFacts {
   const lists = { ...series, exchangeNetflow: netflow(series) };
-  const states = SOURCES.flatMap((source) => {
+  const parts = SOURCES.flatMap((source): Part[] => {
     const list = lists[source.series];
-    return list?.length ? [{ source, list, part: { facts: {}, knownAt: {}, from: 0, until: 0 } as Part }] : [];
+    return list?.length ? [{ source, list, from: 0, until: 0, values: source.facts.map(() => Number.NaN) }] : [];
   });
   let current: FeedFacts = { facts: {}, knownAt: {} };
   return (at) => {
-    let moved = false;
-    for (const state of states) {
-      if (at >= state.part.from && at < state.part.until) continue;
-      state.part = partAt(state.source, state.list, at);
-      moved = true;
-    }
-    if (!moved) return current;
-    current = { facts: {}, knownAt: {} };
-    for (const { part } of states) {
-      Object.assign(current.facts, part.facts);
-      Object.assign(current.knownAt, part.knownAt);
+    const moved = parts.filter(({ from, until }) => at < from || at >= until);
+    if (moved.length === 0) return current;
+    let sameFacts = true;
+    for (const part of moved) sameFacts = moveTo(part, at) && sameFacts;
+    if (sameFacts) {
+      // Copying an object of a known shape is many times quicker than building one key by key.
+      current = { facts: { ...current.facts }, knownAt: { ...current.knownAt } };
+      for (const part of moved) write(part, current);
+    } else {
+      current = { facts: {}, knownAt: {} };
+      for (const part of parts) write(part, current);
     }
     return current;
   };

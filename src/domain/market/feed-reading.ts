@@ -1,28 +1,22 @@
-import type { FactName } from './facts.js';
-import { type FeedFacts, feedFactReader } from './feed-facts.js';
+import type { Facts } from './facts.js';
+import { feedFactReader } from './feed-facts.js';
 import { newsReader } from './headlines.js';
 import type { MarketHistory } from './history.js';
 import type { FeedReading } from './snapshot.js';
 
 export type FeedData = Pick<MarketHistory, 'series' | 'headlines'>;
 
-/** A feed counts as missing when it gives none of these facts. */
-const WITNESSES = {
-  derivatives: ['funding_rate_pct', 'open_interest_usd'],
-  fearGreed: ['fear_greed'],
-  coinMetrics: ['active_addresses', 'mvrv', 'exchange_netflow_usd'],
-  dominance: ['btc_dominance_pct'],
-  stablecoins: ['stablecoin_supply_usd'],
-} satisfies Record<string, FactName[]>;
-
 const NOTHING_RECENT = 'no recent data';
 
-function missingFeeds({ facts }: FeedFacts): Record<string, string> {
+function missingFeeds(facts: Facts, hasNews: boolean): Record<string, string> {
   const missing: Record<string, string> = {};
-  for (const feed in WITNESSES) {
-    const names = WITNESSES[feed as keyof typeof WITNESSES];
-    if (names.every((name) => facts[name] === undefined)) missing[feed] = NOTHING_RECENT;
-  }
+  if ((facts.funding_rate_pct ?? facts.open_interest_usd) === undefined) missing.derivatives = NOTHING_RECENT;
+  if (facts.fear_greed === undefined) missing.fearGreed = NOTHING_RECENT;
+  if ((facts.active_addresses ?? facts.mvrv ?? facts.exchange_netflow_usd) === undefined)
+    missing.coinMetrics = NOTHING_RECENT;
+  if (facts.btc_dominance_pct === undefined) missing.dominance = NOTHING_RECENT;
+  if (facts.stablecoin_supply_usd === undefined) missing.stablecoins = NOTHING_RECENT;
+  if (!hasNews) missing.news = NOTHING_RECENT;
   return missing;
 }
 
@@ -36,21 +30,17 @@ export function feedReader(
   const newsAt = newsReader(headlines, symbol, limit);
   let quiet: FeedReading | undefined;
   return (at) => {
-    const current = factsAt(at);
-    const { facts, knownAt } = current;
+    const { facts, knownAt } = factsAt(at);
     const news = newsAt(at);
     if (!news) {
-      if (quiet?.facts !== facts) {
-        quiet = { facts, knownAt, headlines: [], missing: missingFeeds(current) };
-        quiet.missing.news = NOTHING_RECENT;
-      }
+      if (quiet?.facts !== facts) quiet = { facts, knownAt, headlines: [], missing: missingFeeds(facts, false) };
       return quiet;
     }
     const reading: FeedReading = {
       facts: { ...facts, news_count_24h: news.count },
       knownAt: { ...knownAt, news_count_24h: news.knownAt },
       headlines: news.headlines,
-      missing: missingFeeds(current),
+      missing: missingFeeds(facts, true),
     };
     if (news.count > 0) {
       reading.facts.news_tone = news.tone;

@@ -18,10 +18,11 @@ export interface News {
 
 interface Story {
   headline: Headline;
-  key: string;
+  /** Shared by the headlines with the same words. It holds the number of the last reading that counted one of them. */
+  twins: { countedIn: number };
+  relevance: number;
   tone: number;
-  /** Grows with time, so that ranks hold whenever they are compared. */
-  rank: number;
+  rank?: number;
   shown?: { headline: Headline; words: Set<string> };
 }
 
@@ -47,11 +48,11 @@ export function tidyHeadline({ time, title, source }: Headline): Headline {
   return { time, title: tidy(title, MAX_TITLE), source: tidy(source, MAX_SOURCE) };
 }
 
-function storyOf(headline: Headline, relevance: number): Story {
-  const { title, time } = headline;
-  const key = title.toLowerCase().replace(/&#?\w{2,5};|[^a-z\d\u00c0-\u1fff\u3040-\ud7ff]+/g, '');
-  // Naming the coin is worth half a day of freshness, and reporting an event a quarter.
-  return { headline, key, tone: toneOf(title), rank: time / DAY_MS + relevance / 2 + (isWeighty(title) ? 0.25 : 0) };
+/** Grows with time, so it never needs working out again. Naming the coin is worth half a day, an event a quarter. */
+function rankOf(story: Story): number {
+  const { title, time } = story.headline;
+  story.rank ??= time / DAY_MS + story.relevance / 2 + (isWeighty(title.toLowerCase()) ? 0.25 : 0);
+  return story.rank;
 }
 
 function shownOf(story: Story): NonNullable<Story['shown']> {
@@ -71,11 +72,26 @@ function isRetold(a: Story, b: Story): boolean {
 
 function best(stories: Story[], limit: number): Headline[] {
   const chosen: Story[] = [];
-  for (const story of stories.sort((a, b) => b.rank - a.rank)) {
+  for (const story of stories.reverse().sort((a, b) => rankOf(b) - rankOf(a))) {
     if (chosen.length === limit) break;
     if (!chosen.some((other) => isRetold(story, other))) chosen.push(story);
   }
   return chosen.map((story) => shownOf(story).headline);
+}
+
+/** Null for a headline that is not about the symbol. */
+function storyMaker(symbol: string): (headline: Headline) => Story | null {
+  const relevanceOf = relevanceFor(splitSymbol(symbol).base);
+  const seen = new Map<string, Story['twins']>();
+  return (headline) => {
+    const lower = headline.title.toLowerCase();
+    const relevance = relevanceOf(headline.title, lower);
+    if (relevance === 0) return null;
+    const words = lower.replace(/&#?\w{2,5};|[^ a-z\d\u00c0-\u1fff\u3040-\ud7ff]/g, '');
+    const twins = seen.get(words) ?? { countedIn: 0 };
+    seen.set(words, twins);
+    return { headline, twins, relevance, tone: toneOf(lower) };
+  };
 }
 
 /**
@@ -83,31 +99,29 @@ function best(stories: Story[], limit: number): Headline[] {
  * which means a silent feed and not a quiet day. Each headline is weighed once, when it is first needed.
  */
 export function newsReader(headlines: Headline[], symbol: string, limit: number): (at: number) => News | null {
-  const stories = new Array<Story | null>(headlines.length);
-  let relevanceOf: ((title: string) => number) | undefined;
+  const stories = new Array<Story | null | undefined>(headlines.length);
+  let storyOf: ReturnType<typeof storyMaker> | undefined;
+  let readings = 0;
   return (at) => {
-    const start = countWhile(headlines, ({ time }) => time <= at - NEWS_WINDOW_MS);
     const end = countWhile(headlines, ({ time }) => time <= at);
+    const start = countWhile(headlines, ({ time }) => time <= at - NEWS_WINDOW_MS, end);
     if (start === end) return null;
-    relevanceOf ??= relevanceFor(splitSymbol(symbol).base);
-    const distinct = new Map<string, Story>();
+    storyOf ??= storyMaker(symbol);
+    readings++;
+    const distinct: Story[] = [];
     let tone = 0;
     for (let index = start; index < end; index++) {
-      let story = stories[index];
-      if (story === undefined) {
-        const headline = headlines[index] as Headline;
-        const relevance = relevanceOf(headline.title);
-        story = relevance > 0 ? storyOf(headline, relevance) : null;
-        stories[index] = story;
-      }
-      if (!story || distinct.has(story.key)) continue;
-      distinct.set(story.key, story);
+      if (stories[index] === undefined) stories[index] = storyOf(headlines[index] as Headline);
+      const story = stories[index];
+      if (!story || story.twins.countedIn === readings) continue;
+      story.twins.countedIn = readings;
+      distinct.push(story);
       tone += story.tone;
     }
     return {
-      headlines: best([...distinct.values()], limit),
-      count: distinct.size,
-      tone: distinct.size ? round(tone / distinct.size, 100) : 0,
+      count: distinct.length,
+      tone: distinct.length ? round(tone / distinct.length, 100) : 0,
+      headlines: limit > 0 ? best(distinct, limit) : [],
       knownAt: (headlines[end - 1] as Headline).time,
     };
   };
