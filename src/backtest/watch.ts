@@ -1,5 +1,5 @@
 import type { Account } from '../domain/account/account.js';
-import { equityOf } from '../domain/account/ledger.js';
+import { roundedProfitOf } from '../domain/account/ledger.js';
 import { TribunalError } from '../domain/errors.js';
 import { type Candle, candleEnd, type Timeframe } from '../domain/market/candle.js';
 import { countWhile } from '../domain/market/count-while.js';
@@ -100,7 +100,7 @@ export class Watch {
   #follow(account: Account): void {
     if (account === this.#account) return;
     this.#account = account;
-    this.#equityAtMarks = equityOf(account, this.replay.settings).toNumber();
+    this.#equityAtMarks = this.replay.settings.capital + roundedProfitOf(account);
     for (const track of this.#tracks) {
       const position = account.positions[track.symbol];
       track.exposure = position

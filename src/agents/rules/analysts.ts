@@ -4,21 +4,10 @@ import type { Analyst, Signal } from '../../domain/debate/roles.js';
 import { priceScale, round } from '../../domain/market/window-facts.js';
 import { stopShare } from '../../domain/risk/stops.js';
 import type { Language, Settings } from '../../domain/settings/settings.js';
-import { FUNDAMENTAL } from './readings/fundamental.js';
-import { ONCHAIN } from './readings/onchain.js';
-import { RISK } from './readings/risk.js';
-import { SENTIMENT } from './readings/sentiment.js';
-import { rsiSignal, TECHNICAL } from './readings/technical.js';
-import { leanOf, type Rule, SPEAKER, sentenceOf } from './rule.js';
+import { findingsOf } from './findings.js';
+import { rsiSignal } from './readings/technical.js';
+import { SPEAKER } from './rule.js';
 import { trendOf } from './trend.js';
-
-const RULES: Record<Analyst, readonly Rule[]> = {
-  technical: TECHNICAL,
-  onchain: ONCHAIN,
-  sentiment: SENTIMENT,
-  fundamental: FUNDAMENTAL,
-  risk: RISK,
-};
 
 const NO_DATA = {
   en: {
@@ -72,19 +61,17 @@ export function noData(language: Language, role: Analyst): Absence {
 
 export function analyse(settings: Settings, role: Analyst, briefing: Briefing): Analysis {
   const { language } = settings;
-  const { facts, regime } = briefing.snapshot;
+  const { facts } = briefing.snapshot;
+  const findings = findingsOf(briefing.snapshot, language)[role];
+  if (findings.length === 0) return noData(language, role);
   let reasoning = '';
   let sum = 0;
   let weight = 0;
-  for (const rule of RULES[role]) {
-    const lean = leanOf(rule, facts, regime);
-    if (lean === null) continue;
-    sum += rule.weight * lean;
-    weight += rule.weight;
-    const sentence = sentenceOf(rule, facts, lean, language);
-    reasoning = reasoning === '' || language === 'zh' ? reasoning + sentence : `${reasoning} ${sentence}`;
+  for (const finding of findings) {
+    sum += finding.weight * finding.lean;
+    weight += finding.weight;
+    reasoning += reasoning === '' || language === 'zh' ? finding.sentence : ` ${finding.sentence}`;
   }
-  if (reasoning === '') return noData(language, role);
 
   // The floor keeps one minor reading from passing for a strong view.
   const mean = sum / Math.max(weight, 2);

@@ -1,19 +1,27 @@
-// A backtest words some 200,000 numbers, so these avoid Intl and, for ordinary sizes, toFixed.
+// A backtest words some 200,000 numbers. Printing a whole number is several times quicker than printing a fraction.
 
-export function oneDecimal(value: number): number {
-  return Math.round(value * 10) / 10;
+/** Rounded to `scale`, a power of ten, with no trailing `.0`. */
+function decimals(value: number, scale: number): string {
+  const units = Math.round(Math.abs(value) * scale);
+  const fraction = units % scale;
+  const whole = `${value < 0 && units > 0 ? '-' : ''}${(units - fraction) / scale}`;
+  if (fraction === 0) return whole;
+  return `${whole}.${fraction * 10 >= scale ? fraction : `${scale + fraction}`.slice(1)}`;
+}
+
+export function oneDecimal(value: number): string {
+  return decimals(value, 10);
 }
 
 export function signed(value: number): string {
-  return value > 0 ? `+${oneDecimal(value)}` : `${oneDecimal(value)}`;
+  return value > 0 ? `+${oneDecimal(value)}` : oneDecimal(value);
 }
 
-/** A price, or a distance between prices, to about five figures. */
+/** A price, or a distance between prices, to four figures or more. */
 export function level(value: number): string {
   const size = Math.abs(value);
-  if (size >= 1000) return `${Math.round(value)}`;
-  if (size >= 10) return `${Math.round(value * 100) / 100}`;
-  return size >= 0.1 ? `${Math.round(value * 10_000) / 10_000}` : value.toPrecision(4);
+  if (size >= 0.1 || size === 0) return decimals(value, size >= 1000 ? 1 : size >= 10 ? 100 : 10_000);
+  return value.toPrecision(4);
 }
 
 export function millions(usd: number): string {

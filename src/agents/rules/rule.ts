@@ -1,5 +1,5 @@
-import type { FactName, Facts } from '../../domain/market/facts.js';
-import type { Regime } from '../../domain/market/snapshot.js';
+import type { FactName } from '../../domain/market/facts.js';
+import type { Regime, Snapshot } from '../../domain/market/snapshot.js';
 import type { Language } from '../../domain/settings/settings.js';
 
 export const SPEAKER = 'rules';
@@ -10,7 +10,7 @@ type Known<Name extends FactName> = Record<Name, number>;
 export type Rule<Name extends FactName = FactName> = {
   cites: readonly Name[];
   weight: number;
-  /** Bearish below 0 and bullish above; `leanOf` clips it to ±1. */
+  /** Bearish below 0 and bullish above; it is clipped to ±1. */
   lean(facts: Known<Name>, regime: Regime): number;
 } & Record<Language, (facts: Known<Name>, lean: number) => string>;
 
@@ -23,15 +23,21 @@ export function clip(value: number): number {
   return Math.max(-1, Math.min(1, value));
 }
 
-/** Null when the rule lacks a fact. */
-export function leanOf(rule: Rule, facts: Facts, regime: Regime): number | null {
-  for (const name of rule.cites) if (facts[name] === undefined) return null;
-  return clip(rule.lean(facts as Known<FactName>, regime));
+export interface Finding {
+  cites: readonly FactName[];
+  weight: number;
+  /** From -1 to 1. */
+  lean: number;
+  sentence: string;
 }
 
-/** For a rule that `leanOf` found to apply. */
-export function sentenceOf(rule: Rule, facts: Facts, lean: number, language: Language): string {
-  return rule[language](facts as Known<FactName>, lean);
+/** Null when the snapshot lacks one of the rule's facts. */
+export function applyRule(rule: Rule, { facts, regime }: Snapshot, language: Language): Finding | null {
+  const { cites, weight } = rule;
+  for (const name of cites) if (facts[name] === undefined) return null;
+  const known = facts as Known<FactName>;
+  const lean = clip(rule.lean(known, regime));
+  return { cites, weight, lean, sentence: rule[language](known, lean) };
 }
 
 export function bySign(value: number, above: string, below: string, zero: string): string {
