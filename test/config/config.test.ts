@@ -59,3 +59,9 @@ describe('config.yaml', () => {
     expect([secrets.GROQ_API_KEY, secrets.AWS_REGION]).toEqual(['abc', process.env.AWS_REGION]);
   });
 });
+
+describe('config.example.yaml', () => {
+  it('shows only defaults', async () => {
+    expect((await loadConfig({ config: 'config.example.yaml' })).settings).toEqual((await load('')).settings);
+  });
+});
