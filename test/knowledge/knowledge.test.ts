@@ -23,19 +23,18 @@ const open = (knowledge = {}, store) => createKnowledge({ settings: parseSetting
 const ids = async (knowledge, role, query, limit = 3) =>
   (await knowledge.search(role, query, limit)).map(({ id }) => id);
 
-/** One page, in a standard font or, for Chinese, in one with a map back to Unicode, as word processors write it. */
+/** One page, in a Chinese font that is named and not embedded, so that it needs the reader's own character maps. */
 function pdf(text) {
-  const stream = (content) => `<</Length ${content.length}>>\nstream\n${content}\nendstream`;
-  const characters = [...new Set(text)];
-  const code = (character) => (characters.indexOf(character) + 33).toString(16);
-  const map = characters.map((c) => `<${code(c)}> <${c.charCodeAt(0).toString(16).padStart(4, '0')}>`).join('\n');
+  const content = `BT /F 9 Tf 20 700 Td <${Buffer.from(text, 'utf16le').swap16().toString('hex')}> Tj ET`;
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     '<</Type/Pages/Kids[3 0 R]/Count 1>>',
     '<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>',
-    stream(`BT /F 9 Tf 20 700 Td <${[...text].map(code).join('')}> Tj ET`),
-    '<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>',
-    stream(`1 begincodespacerange <00> <ff> endcodespacerange\n${characters.length} beginbfchar\n${map}\nendbfchar`),
+    `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
+    '<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[6 0 R]>>',
+    '<</Type/Font/Subtype/CIDFontType0/BaseFont/STSong-Light/FontDescriptor 7 0 R/CIDSystemInfo 8 0 R>>',
+    '<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>',
+    '<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>',
   ];
   const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join('');
   return `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF`;
