@@ -3,8 +3,8 @@ import { describe, test } from 'vitest';
 import { clientId } from '../../src/domain/orders/client-id.js';
 import { HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
+import { openAccount } from '../support/venues/account.js';
 import { PLACING, VENUE_MARKETS } from '../support/venues/venue.js';
-import { openAccount } from '../venues/account.js';
 import { BTC, trader } from './trader.js';
 
 /** The production steps through the real ccxt clients. The venue quotes 60,000 and holds 100,000 USDT. */
@@ -124,6 +124,17 @@ describe.concurrent.for(VENUE_MARKETS)('trading on $id $market', (options) => {
       t.book.place({ base: 'BTC', clientId: 'web1', side: 'sell', quantity: t.book.cancel(() => true).quantity });
       context.expect((await t.reconcile()).positions).toEqual({});
       context.expect(t.book.open('BTC')).toEqual([]);
+    });
+
+    test("a sale of the user's own coins is not taken for the position when the stop goes later", async (context) => {
+      const t = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+      const { quantity } = await t.enter();
+      t.later(60_000);
+      t.book.place({ base: 'BTC', clientId: 'web1', side: 'sell', quantity: '2' });
+      t.later(60_000);
+      t.book.cancel(() => true);
+      context.expect((await t.reconcile()).positions[BTC]).toMatchObject({ quantity, others: '3' });
+      context.expect(t.book.open('BTC')).toHaveLength(1);
     });
 
     test('an order for the whole balance leaves room for the fee', async (context) => {

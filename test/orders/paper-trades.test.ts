@@ -171,8 +171,26 @@ describe('cost', () => {
     await t.enter();
     put.mockClear();
     t.clock.time += MINUTE_MS;
+    t.market.price = 100.05;
     await t.reconcile();
     expect(put).not.toHaveBeenCalled();
+    t.clock.time += 15 * MINUTE_MS;
+    expect((await t.reconcile()).positions[BTC].mark).toBe(100.05);
+  });
+
+  test("with 100 symbols and long reasons, entries stop while the account still fits DynamoDB's 400 KB", async () => {
+    const symbols = Array.from({ length: 100 }, (_, index) => `C${index}/USDT`);
+    const t = paperTrader({ symbols, capital: 1e6 });
+    const codes = [];
+    for (const symbol of symbols)
+      codes.push((await t.enter({ symbol, regime: 'TRENDING', reason: '涨'.repeat(500) })).code);
+    expect(codes.indexOf('account_full')).toBeGreaterThan(70);
+    for (let close = 104; close < 130; close++) {
+      t.market.candle(close, close, close, close);
+      for (const symbol of symbols) await t.reconcile(symbol);
+    }
+    expect((await t.position(symbols[0])).stops).toHaveLength(20);
+    expect(Buffer.byteLength(JSON.stringify(await t.account()))).toBeLessThan(330_000);
   });
 
   test('the account and the paper venue do not grow with the number of trades', async () => {

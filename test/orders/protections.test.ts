@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { hasRealExposure } from '../../src/domain/account/health.js';
 import { pushKelly } from '../../src/domain/account/kelly-window.js';
 import { drawdownPct } from '../../src/domain/account/ledger.js';
 import { entryBlock } from '../../src/domain/account/protections.js';
@@ -99,7 +98,6 @@ test('when live, the drawdown lock waits for resume', async () => {
   expect(await blockOf(t)).toBe('drawdown');
   await resume(t.context);
   expect(await blockOf(t)).toBeUndefined();
-  expect(hasRealExposure(await t.account(), t.settings)).toBe(true);
 });
 
 test('lowering the capital is no loss', async () => {

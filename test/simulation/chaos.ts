@@ -15,6 +15,7 @@ export const CHANCES = {
   reply_lost: 0.2,
   lookup_lag: 0.25,
   stale_lookup: 0.25,
+  stale_balance: 0.3,
   query_failed: 0.08,
   outage: 0.004,
   cancel_lost: 0.25,
@@ -25,6 +26,7 @@ export const CHANCES = {
   price_gap: 0.1,
   stop_removed: 0.15,
   hand_trade: 0.15,
+  own_coins_sold: 0.3,
 };
 
 /** A seed's dice. Each run gets its own subset of the faults, so that rare pairs meet often enough. */

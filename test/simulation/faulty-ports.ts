@@ -80,7 +80,7 @@ export function faultyExchange(world) {
       else if (chaos.chance(0.5)) scheduler.after(chaos.integer(1000, 60_000), () => venue.cancel(clientId));
     }),
     openOrders: query((symbol) => venue.openOrders(symbol)),
-    holding: query((symbol) => venue.holdings[symbol].toFixed()),
+    holding: query((symbol) => venue.holding(symbol)),
     freeQuote: query(() => venue.freeQuote()),
     funding: query(since(venue.payments)),
     fills: query(since(venue.fills)),

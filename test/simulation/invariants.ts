@@ -83,7 +83,7 @@ export class Referee {
       const position = account.positions[symbol];
       const book = account.books[symbol];
       const held = new Big(position?.quantity ?? 0).times(position?.side === 'short' ? -1 : 1);
-      const expected = held.plus(book?.dust ?? 0).plus(venue.usersCoins);
+      const expected = held.plus(book?.dust ?? 0).plus(venue.usersCoins[symbol]);
       this.check(holding.eq(expected), 'the ledger equals the exchange', `${symbol} holds ${holding}, not ${expected}`);
 
       const [stop, ...more] = venue.openOrders(symbol);

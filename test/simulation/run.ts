@@ -144,12 +144,13 @@ function decide(world, symbol, delayMs) {
   return run;
 }
 
-/** The user removes the stop, and may then close some or all of the position. */
+/** The user sells coins of their own, or removes the stop and may then close some or all of the position. */
 function meddle({ venue, chaos }, symbol) {
   const [stop] = venue.openOrders(symbol);
   if (stop?.kind !== 'stop' || stop.executed) return;
-  // Among the user's own coins a sale cannot be told from one of theirs, so that case is left to the unit tests.
-  const sells = venue.usersCoins === 0 && chaos.fault('hand_trade');
+  if (venue.usersCoins[symbol].gt(0) && chaos.fault('own_coins_sold')) return venue.sellUsersCoins(symbol, new Big(50));
+  // Among the user's own coins a sale of the position can race an exit unseen, so that is left to the unit tests.
+  const sells = venue.usersCoins[symbol].eq(0) && chaos.fault('hand_trade');
   if (sells || chaos.fault('stop_removed')) venue.cancel(stop.clientId);
   if (sells)
     venue.trade(

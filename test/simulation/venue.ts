@@ -21,11 +21,27 @@ export class Venue {
   /** The quote currency gained or lost since the start. */
   cash = ZERO;
   refusesStops = new Set();
+  #staleHoldings = {};
 
   constructor({ symbols, spot, capital, leverage, usersCoins }, scheduler, chaos) {
-    Object.assign(this, { spot, capital, leverage, usersCoins, scheduler, chaos });
+    Object.assign(this, { spot, capital, leverage, scheduler, chaos });
     this.prices = Object.fromEntries(symbols.map((symbol) => [symbol, 100]));
     this.holdings = Object.fromEntries(symbols.map((symbol) => [symbol, new Big(usersCoins)]));
+    this.usersCoins = { ...this.holdings };
+  }
+
+  /** The balance may go on showing what it was before a fill. */
+  holding(symbol) {
+    const stale = this.#staleHoldings[symbol];
+    return (stale && this.scheduler.time < stale.until ? stale.holding : this.holdings[symbol]).toFixed();
+  }
+
+  /** The user sells coins that were never Tribunal's, and takes the money out. */
+  sellUsersCoins(symbol, quantity) {
+    const { cash } = this;
+    this.trade(symbol, 'sell', quantity, `own${this.fills.length}`);
+    this.usersCoins[symbol] = this.usersCoins[symbol].minus(quantity);
+    this.cash = cash;
   }
 
   openOrders(symbol) {
@@ -80,6 +96,8 @@ export class Venue {
     const cost = quantity.times(price);
     const inCoin = this.spot && side === 'buy';
     const [feeBase, feeQuote] = inCoin ? [quantity.times(FEE), ZERO] : [ZERO, cost.times(FEE)];
+    const until = this.chaos.fault('stale_balance') ? this.scheduler.time + this.chaos.integer(500, 5000) : 0;
+    this.#staleHoldings[symbol] = { holding: this.holdings[symbol], until };
     this.holdings[symbol] = this.holdings[symbol].plus(quantity.times(sign)).minus(feeBase);
     this.cash = this.cash.minus(cost.times(sign)).minus(feeQuote);
     const time = this.scheduler.time;

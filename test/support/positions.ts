@@ -34,7 +34,7 @@ export function openPosition(overrides = {}) {
     venueIds: [],
     handFillsTo: openedAt,
     shortSince: null,
-    disturbed: false,
+    audit: 'none',
     exit: null,
     failures: 0,
     stopRetryAt: 0,

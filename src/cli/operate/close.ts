@@ -1,40 +1,15 @@
-import { loadConfig } from '../../config/load-config.js';
 import { activeSymbols } from '../../domain/account/health.js';
 import { price, signed } from '../../domain/chat/format.js';
 import { InputError, TribunalError } from '../../domain/errors.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
+import { venueName } from '../../domain/triggers/harmful-change.js';
 import type { Core } from '../../steps/context.js';
 import { readAccount } from '../../steps/trading/account-item.js';
-import { type CloseReport, type CloseRequest, closePositions } from '../../steps/trading/close-positions.js';
+import type { CloseReport } from '../../steps/trading/close-positions.js';
 import { tradeJson } from '../../steps/trading/status.js';
-import { createExchange } from '../../wiring/exchange.js';
-import { type Closable, openLocalAccount } from '../../wiring/local-account.js';
-import { createMarket } from '../../wiring/market.js';
 import type { AccountOptions } from '../options.js';
 import { printResult } from '../output.js';
-import { accountName } from './status-text.js';
-
-interface Closer extends Core, Closable {
-  closePositions(request: CloseRequest): Promise<CloseReport>;
-}
-
-/** No model or feed is set up, so a missing key or a dead service of theirs cannot stand in the way. */
-async function openCloser(options: AccountOptions): Promise<Closer> {
-  const config = await loadConfig(options);
-  if (options.aws) return (await import('../../wiring/deployed.js')).openDeployed(config);
-  const account = await openLocalAccount(config, options.dataDir);
-  const { settings, store, clock } = account;
-  return {
-    ...account,
-    closePositions(request) {
-      const market = createMarket(settings, clock);
-      return closePositions(
-        { ...account, market, exchange: createExchange({ ...config, store, clock, market }) },
-        request,
-      );
-    },
-  };
-}
+import { openElsewhere, operate } from './operated-account.js';
 
 /** A mistyped symbol is an error, because "nothing to close" would read as being flat. */
 async function chooseSymbol({ store, settings }: Core, given: string | undefined): Promise<string> {
@@ -56,25 +31,23 @@ function reportText({ paused, results }: CloseReport, { settings }: Core): strin
     const how = exitReason === 'close' ? 'closed' : `had already ended (${exitReason.replace('_', ' ')})`;
     return `${symbol}: the ${side} of ${quantity} ${how} at ${price(exitPrice)}, for ${signed(pnl)} ${splitSymbol(symbol).quote} after costs.`;
   });
-  if (lines.length === 0) lines.push(`Nothing to close on ${accountName(settings.exchange)}.`);
+  if (lines.length === 0) lines.push(`Nothing to close on the ${venueName(settings.exchange)} account.`);
   if (paused) lines.push('Entries are paused until `tribunal resume`.');
   return lines.join('\n');
 }
 
 export async function close(symbol: string | undefined, options: AccountOptions & { all?: boolean }): Promise<void> {
   if (symbol !== undefined && options.all) throw new InputError('Give a symbol or --all, not both.');
-  const closer = await openCloser(options);
-  try {
-    const report = await closer.closePositions(
-      options.all ? { all: true } : { symbol: await chooseSymbol(closer, symbol) },
+  await operate(options, async (account) => {
+    const report = await account.closePositions(
+      options.all ? { all: true } : { symbol: await chooseSymbol(account, symbol) },
     );
     const results = report.results.map((result) => ({ ...result, trade: result.trade && tradeJson(result.trade) }));
-    printResult(options.json, { account: closer.accountKey, paused: report.paused, results }, () =>
-      reportText(report, closer),
+    printResult(options.json, { account: account.accountKey, paused: report.paused, results }, () =>
+      reportText(report, account),
     );
     const failures = results.flatMap(({ symbol, error }) => (error ? `${symbol}: ${error}` : []));
+    if (options.all || !results.some(({ trade }) => trade)) failures.push(...(await openElsewhere(account)));
     if (failures.length > 0) throw new TribunalError(failures.join('\n'));
-  } finally {
-    await closer.close();
-  }
+  });
 }

@@ -1,13 +1,10 @@
 import { money, price, signed } from '../../domain/chat/format.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
+import { venueName } from '../../domain/triggers/harmful-change.js';
 import type { Status } from '../../steps/trading/status.js';
 import { scoreboardText } from '../dashboard/scoreboard-text.js';
 import { paint, plain } from '../output.js';
 import { tableLines } from '../table.js';
-
-export function accountName({ id, market, mode }: Status['exchange']): string {
-  return `${id} ${market} (${mode})`;
-}
 
 function minute(iso: string): string {
   return iso.slice(0, 16).replace('T', ' ');
@@ -36,8 +33,9 @@ function summaryLines(status: Status): string[] {
   );
 }
 
-function warningLines({ positions, orders }: Status): string[] {
+function warningLines({ positions, orders }: Status, elsewhere: string[]): string[] {
   return [
+    ...elsewhere,
     ...positions.flatMap(({ symbol, stopRests }) =>
       stopRests ? [] : `${symbol} has no stop known to rest on the exchange.`,
     ),
@@ -92,12 +90,12 @@ function tradeLines({ trades }: Status): string[] {
   );
 }
 
-export function statusText(status: Status): string {
+export function statusText(status: Status, elsewhere: string[]): string {
   const paused = status.paused ? ['Paused until `tribunal resume`.'] : [];
   return [
-    `${paint('bold', accountName(status.exchange))}  ${status.symbols.join(' ')}`,
+    `${paint('bold', venueName(status.exchange))}  ${status.symbols.join(' ')}`,
     ...summaryLines(status),
-    ...section('Needs attention', warningLines(status)),
+    ...section('Needs attention', warningLines(status, elsewhere)),
     ...section('Entries held back', [...paused, ...blockLines(status)]),
     ...section('Positions', positionLines(status)),
     ...section('Latest trades', tradeLines(status)),

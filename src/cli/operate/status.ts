@@ -1,15 +1,12 @@
 import { readStatus } from '../../steps/trading/status.js';
-import { openAccount } from '../../wiring/session.js';
 import type { AccountOptions } from '../options.js';
 import { printResult } from '../output.js';
+import { openElsewhere, operate } from './operated-account.js';
 import { statusText } from './status-text.js';
 
-export async function status(options: AccountOptions): Promise<void> {
-  const account = await openAccount(options);
-  try {
-    const result = await readStatus(account);
-    printResult(options.json, result, () => statusText(result));
-  } finally {
-    await account.close();
-  }
+export function status(options: AccountOptions): Promise<void> {
+  return operate(options, async (account) => {
+    const [result, elsewhere] = await Promise.all([readStatus(account), openElsewhere(account)]);
+    printResult(options.json, { ...result, elsewhere }, () => statusText(result, elsewhere));
+  });
 }

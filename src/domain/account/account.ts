@@ -55,8 +55,8 @@ export const positionSchema = z.object({
   handFillsTo: z.number(),
   /** Since when the venue has shown less than this position. */
   shortSince: z.number().nullable(),
-  /** Something unexpected happened, so the holding is checked before the next order. */
-  disturbed: z.boolean(),
+  /** Whether the holding is checked before the next order. `needed`: there are signs that the user has stepped in. */
+  audit: z.enum(['none', 'wanted', 'needed']),
 
   /** Set once the position must go. It outlives the worker that decided so. */
   exit: z.object({ reason: exitReasonSchema, origin: originSchema, retryAt: z.number() }).nullable(),

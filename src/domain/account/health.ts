@@ -1,5 +1,4 @@
 import { isUnresolved } from '../orders/claim.js';
-import type { Settings } from '../settings/settings.js';
 import { type Account, bookOf, type Lock } from './account.js';
 import { isInForce } from './protections.js';
 
@@ -30,9 +29,4 @@ export function healthOf(account: Account, now: number): Health {
 export function activeSymbols(account: Account): string[] {
   const busy = Object.entries(account.books).filter(([, { claim, outbox }]) => claim || outbox.length > 0);
   return [...new Set([...Object.keys(account.positions), ...busy.map(([symbol]) => symbol)])];
-}
-
-/** Whether a real venue may hold a position or an order that only this account item knows to be Tribunal's. */
-export function hasRealExposure(account: Account, settings: Settings): boolean {
-  return settings.exchange.mode !== 'paper' && activeSymbols(account).length > 0;
 }

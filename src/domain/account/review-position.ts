@@ -3,11 +3,15 @@ import { midPrice, type Quote } from '../market/instrument.js';
 import { signOf } from '../risk/action.js';
 import { stopPrice, trailedStop } from '../risk/stops.js';
 import type { Settings } from '../settings/settings.js';
+import { MINUTE_MS } from '../time.js';
 import type { Position } from './account.js';
 import { withExit } from './position.js';
 
-/** Keeps the account item small however long a trend runs. The first level always stays. */
-const MOST_STOP_LEVELS = 200;
+/** Shared by the symbols, to keep the account item small however long trends run. The first level always stays. */
+const MOST_STOP_LEVELS = 2000;
+/** Every new mark rewrites the whole account item, which a small move so soon after the last is not worth. */
+const MARK_MOVE = 0.001;
+const MARK_LIFE_MS = 15 * MINUTE_MS;
 
 /** The candles that closed since the stop last trailed. */
 export interface Closes {
@@ -26,7 +30,8 @@ function trailed(position: Position, { closes, closeTime, atr }: Closes, setting
   if (level === Number(position.stop)) return seen;
   const stop = stopPrice(side, level, instrument.priceStep);
   if (signOf(side) * (Number(stop) - Number(position.stop)) <= 0) return seen;
-  const kept = position.stops.length < MOST_STOP_LEVELS ? position.stops : position.stops.toSpliced(1, 1);
+  const hasRoom = position.stops.length < MOST_STOP_LEVELS / settings.symbols.length;
+  const kept = hasRoom ? position.stops : position.stops.toSpliced(1, 1);
   return { ...seen, stop, stops: [...kept, { time: now, price: Number(stop) }] };
 }
 
@@ -39,7 +44,8 @@ export function reviewPosition(
   now: number,
 ): Position {
   const mark = midPrice(quote);
-  const marked = mark === before.mark ? before : { ...before, mark, markedAt: now };
+  const isFresh = Math.abs(mark / before.mark - 1) < MARK_MOVE && now - before.markedAt < MARK_LIFE_MS;
+  const marked = isFresh || mark === before.mark ? before : { ...before, mark, markedAt: now };
   if (before.exit) return marked;
   const position = closes ? trailed(marked, closes, settings, now) : marked;
   const { id, side, target, trails, stop, stops } = position;

@@ -10,9 +10,19 @@ import { raise } from './outbox.js';
 
 /** A balance can lag, so a shortfall that no fill explains is believed only after this long. */
 const UNEXPLAINED_MS = MINUTE_MS;
+const ZERO = dec(0);
+
+function least(a: Big, b: Big.BigSource): Big {
+  return a.lt(b) ? a : dec(b);
+}
 
 function heldOf(position: Position, holding: Decimal): Big {
   return dec(holding).times(signOf(position.side));
+}
+
+function surplus(position: Position, holding: Decimal): Big {
+  const extra = heldOf(position, holding).minus(position.quantity);
+  return extra.gt(0) ? extra : ZERO;
 }
 
 function isOverdue({ shortSince }: Position, now: number): boolean {
@@ -23,65 +33,92 @@ function closingFills({ side, venueIds }: Position, fills: OutsideFill[]): Outsi
   return fills.filter((fill) => (fill.side === 'sell') === (side === 'long') && !venueIds.includes(fill.venueId));
 }
 
+/** Whether the user holds enough beside the position for an order of Tribunal's to sell it by mistake. */
+export function isShared({ others, instrument }: Position, dust: Decimal): boolean {
+  return others !== '0' && dec(others).minus(dust).gte(instrument.quantityStep);
+}
+
 /** The usual case, which needs no arithmetic. */
 export function isUntouched({ side, quantity, others, shortSince }: Position, holding: Decimal): boolean {
   return holding === (side === 'long' ? quantity : `-${quantity}`) && others === '0' && shortSince === null;
 }
 
-/**
- * How much of the position the venue no longer shows. While the stop rests it holds Tribunal's coins, so a sale was of
- * the user's own. Once somebody has removed the stop, a sale is taken to be of the position.
- */
-export function shortfall(position: Position, holding: Decimal, stopRests: boolean): Big {
-  const ours = heldOf(position, holding).minus(stopRests ? 0 : position.others);
-  if (ours.gte(position.quantity) || ours.gte(sellable(position))) return dec(0);
+/** How much of the position the venue no longer shows, if `others` of the holding is the user's. */
+export function shortfall(position: Position, holding: Decimal, others: Decimal = '0'): Big {
+  const ours = heldOf(position, holding).minus(others);
+  if (ours.gte(position.quantity) || ours.gte(sellable(position))) return ZERO;
   return ours.gt(0) ? dec(position.quantity).minus(ours) : dec(position.quantity);
 }
 
-/** Notes what the venue shows beside a resting stop. Nothing is booked here, since the stop itself may be filling. */
-export function compareHolding(position: Position, holding: Decimal, fills: OutsideFill[], now: number): Position {
-  if (shortfall(position, holding, true).eq(0)) {
-    const extra = heldOf(position, holding).minus(position.quantity);
-    const others = extra.gt(0) ? extra.toFixed() : '0';
-    return others === position.others && position.shortSince === null
-      ? position
-      : { ...position, others, shortSince: null };
+/**
+ * Notes what the venue shows beside a resting stop. The stop holds Tribunal's coins, so a sale is first of the user's
+ * own. Nothing is booked here, since the stop itself may be filling.
+ */
+export function compareHolding(
+  position: Position,
+  holding: Decimal,
+  fills: OutsideFill[],
+  dust: Decimal,
+  now: number,
+): Position {
+  if (shortfall(position, holding).eq(0)) {
+    const others = surplus(position, holding).toFixed();
+    const same = others === position.others && position.shortSince === null;
+    return same ? position : { ...position, others, shortSince: null };
   }
   if (closingFills(position, fills).length > 0 || isOverdue(position, now)) {
-    return { ...position, others: '0', disturbed: true };
+    return { ...position, others: least(dec(position.others), dust).toFixed(), audit: 'needed' };
   }
   return position.shortSince === null ? { ...position, shortSince: now } : position;
+}
+
+/** Whatever the user sold before the stop ended was their own, even if nobody was looking. What follows is checked. */
+export function afterStopEnded(position: Position, time: number, dust: Decimal): Position {
+  if (position.audit !== 'none' || !isShared(position, dust)) return position;
+  return { ...position, handFillsTo: Math.max(position.handFillsTo, time - 1), audit: 'wanted' };
+}
+
+function soldByHand(
+  position: Position,
+  holding: Decimal,
+  newest: OutsideFill[],
+  now: number,
+): Record<'filled' | 'cost' | 'fee', Big> {
+  const missing = shortfall(position, holding, position.others);
+  let [filled, cost, fee] = [ZERO, ZERO, ZERO];
+  for (const { quantity, price, feeQuote } of newest) {
+    const part = least(missing.minus(filled), quantity);
+    filled = filled.plus(part);
+    cost = cost.plus(part.times(price));
+    fee = fee.plus(part.times(feeQuote).div(quantity));
+  }
+  // Coins that left with no fill, as by a withdrawal, were the user's own as far as those go.
+  const unexplained = shortfall(position, holding).minus(filled);
+  if (unexplained.lte(0) || !isOverdue(position, now)) return { filled, cost, fee };
+  return { filled: filled.plus(unexplained), cost: cost.plus(unexplained.times(position.mark)), fee };
 }
 
 /** With no order of Tribunal's alive, books what is missing at the user's newest fills, or else at the mark. */
 export function bookHandTrades(
   account: Account,
   before: Position,
-  missing: Big,
+  holding: Decimal,
   fills: OutsideFill[],
   now: number,
 ): Account {
   const newest = closingFills(before, fills).reverse();
-  const sold = { filled: dec(0), cost: dec(0), fee: dec(0) };
-  for (const { quantity, price, feeQuote } of newest) {
-    const left = missing.minus(sold.filled);
-    const part = left.lt(quantity) ? left : dec(quantity);
-    sold.filled = sold.filled.plus(part);
-    sold.cost = sold.cost.plus(part.times(price));
-    sold.fee = sold.fee.plus(part.times(feeQuote).div(quantity));
-  }
-  if (isOverdue(before, now)) {
-    sold.cost = sold.cost.plus(missing.minus(sold.filled).times(before.mark));
-    sold.filled = missing;
-  }
-  const shortSince = sold.filled.eq(missing) ? null : (before.shortSince ?? now);
-  const position = { ...before, disturbed: false, shortSince };
-  if (sold.filled.eq(0)) return withPosition(account, position);
-
+  const { filled, cost, fee } = soldByHand(before, holding, newest, now);
   const time = newest[0]?.time ?? now;
-  const sale = { filled: sold.filled.toFixed(), cost: sold.cost.toFixed(), feeQuote: sold.fee.toFixed(), feeBase: '0' };
-  const rest = { ...reduced(position, { ...sale, time }, 'by_hand'), handFillsTo: time };
+  const sale = { filled: filled.toFixed(), cost: cost.toFixed(), feeQuote: fee.toFixed(), feeBase: '0', time };
+  const rest = filled.gt(0) ? { ...reduced(before, sale, 'by_hand'), handFillsTo: time } : before;
+  const audited = withPosition(account, {
+    ...rest,
+    audit: 'none',
+    others: least(surplus(rest, holding), rest.others).toFixed(),
+    shortSince: shortfall(rest, holding).gt(0) ? (before.shortSince ?? now) : null,
+  });
+  if (filled.eq(0)) return audited;
   const priced = newest.length > 0 ? 'the real fills' : 'the last price, since no fill explains it';
   const message = `${sale.filled} of the ${rest.symbol} position left the account outside Tribunal. It is booked at ${priced}; ${rest.quantity} remains.`;
-  return raise(withPosition(account, rest), rest.symbol, 'traded_by_hand', `${rest.id} ${rest.quantity}`, message);
+  return raise(audited, rest.symbol, 'traded_by_hand', `${rest.id} ${rest.quantity}`, message);
 }

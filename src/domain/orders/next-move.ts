@@ -24,9 +24,9 @@ export function nextMove(account: Account, symbol: string, settings: Settings, n
   if (claim && claim.state !== 'resting') return 'follow';
   if (!position) return 'rest';
   const mustExit = position.exit !== null && now >= position.exit.retryAt;
-  if (claim) return mustExit || position.disturbed || claim.stopPrice !== position.stop ? 'cancel' : 'rest';
+  if (claim) return mustExit || position.audit !== 'none' || claim.stopPrice !== position.stop ? 'cancel' : 'rest';
   if (isSpent(position, settings.exchange.market)) return 'finish';
-  if (position.disturbed) return 'audit';
+  if (position.audit !== 'none') return 'audit';
   if (mustExit) return 'exit';
   return now >= position.stopRetryAt ? 'protect' : 'rest';
 }

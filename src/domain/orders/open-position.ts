@@ -48,7 +48,7 @@ export function openPosition(account: Account, claim: Claim, state: OrderState):
     venueIds: [],
     handFillsTo: time,
     shortSince: null,
-    disturbed: false,
+    audit: 'none',
     exit: null,
     failures: 0,
     stopRetryAt: 0,

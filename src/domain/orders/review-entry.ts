@@ -3,6 +3,7 @@ import { reservedOf } from '../account/ledger.js';
 import { type Decimal, dec, toDecimal } from '../decimal.js';
 import { type Instrument, midPrice, type Quote } from '../market/instrument.js';
 import { round } from '../market/window-facts.js';
+import { byteLength } from '../models/text-size.js';
 import { type Denial, type EntryIntent, hold, type Plan } from '../risk/action.js';
 import { gateEntry } from '../risk/gates.js';
 import { isoTime } from '../time.js';
@@ -10,6 +11,9 @@ import { installationOf } from './client-id.js';
 import { type Claimant, withClaim } from './make-claim.js';
 import type { OrderRef } from './order.js';
 import { post, raise } from './outbox.js';
+
+/** An item cannot pass 400 KB, and one that cannot be written would block exits too. The rest is room to grow. */
+const MOST_ACCOUNT_BYTES = 220_000;
 
 /** What the venue shows just before an entry. */
 export interface Arrival {
@@ -70,6 +74,12 @@ export function reviewEntry(
   if (!spot && !dec(holding).eq(0)) {
     const message = `The exchange shows a ${symbol} position of ${holding} that Tribunal did not open, and an entry would merge with it.`;
     return refuse(account, plan, { code: 'foreign_position', message, numbers: { holding: Number(holding) } });
+  }
+
+  const bytes = byteLength(JSON.stringify([account, intent]));
+  if (bytes > MOST_ACCOUNT_BYTES) {
+    const message = 'The account holds as many positions as it can store. Entries go on once some have closed.';
+    return refuse(account, plan, { code: 'account_full', message, numbers: { bytes, limit: MOST_ACCOUNT_BYTES } });
   }
 
   // The plan's size may be what a person approved, so a second look can shrink it but never raise it.

@@ -1,8 +1,9 @@
-import { type Account, type Position, withBook, withPosition } from '../account/account.js';
+import { type Account, bookOf, type Position, withBook, withPosition } from '../account/account.js';
 import { reduced, withExit } from '../account/position.js';
 import { hold } from '../risk/action.js';
 import { isoDate, MINUTE_MS } from '../time.js';
 import type { Claim } from './claim.js';
+import { afterStopEnded } from './hand-trades.js';
 import { openPosition } from './open-position.js';
 import type { OrderState, SendResult } from './order.js';
 import { tcaOf } from './order-costs.js';
@@ -52,7 +53,9 @@ function failed(before: Account, claim: Claim, failure: Failure, now: number): A
     const action = hold({ ...failure, numbers: {} }, claim.entry?.action.proposal);
     return post(account, symbol, { kind: 'outcome', planId: claim.origin.decisionId, action });
   }
-  return (purpose === 'stop' ? stopFailed : exitFailed)(account, { ...position, disturbed: true }, failure, now);
+  // An order that was once alive, and has gone without a fill, may have gone by the user's hand.
+  const audit = claim.state === 'resting' || claim.state === 'cancelling' ? 'needed' : 'wanted';
+  return (purpose === 'stop' ? stopFailed : exitFailed)(account, { ...position, audit }, failure, now);
 }
 
 export function settleRejected(
@@ -91,8 +94,12 @@ function settleUnfilled(account: Account, claim: Claim, now: number): Account {
 }
 
 /** Books an order that is final. Removing the claim in the same write is what makes each fill count once. */
-export function settleDone(before: Account, claim: Claim, state: OrderState, now: number): Account {
+export function settleDone(stored: Account, claim: Claim, state: OrderState, now: number): Account {
   const { symbol, purpose } = claim;
+  const guarded = purpose === 'stop' && stored.positions[symbol];
+  const before = guarded
+    ? withPosition(stored, afterStopEnded(guarded, state.time, bookOf(stored, symbol).dust))
+    : stored;
   const filled = Number(state.filled) > 0;
   const costed =
     filled || purpose !== 'stop' ? post(before, symbol, { kind: 'fill', tca: tcaOf(claim, state) }) : before;
@@ -105,5 +112,5 @@ export function settleDone(before: Account, claim: Claim, state: OrderState, now
   const reason = purpose === 'exit' && position.exit ? position.exit.reason : stopReason;
   // Whatever a partial fill leaves is sold next, after a look at what is really there.
   const rest = withExit(reduced(position, state, reason), reason, now);
-  return withPosition(account, { ...rest, disturbed: true, venueIds: [...rest.venueIds, state.venueId] });
+  return withPosition(account, { ...rest, audit: 'wanted', venueIds: [...rest.venueIds, state.venueId] });
 }

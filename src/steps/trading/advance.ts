@@ -1,9 +1,8 @@
 import { type Position, withPosition } from '../../domain/account/account.js';
 import { finishTrade } from '../../domain/account/finish-trade.js';
 import { funded } from '../../domain/account/position.js';
-import { dec } from '../../domain/decimal.js';
 import { timeframeMs } from '../../domain/market/candle.js';
-import { bookHandTrades, shortfall } from '../../domain/orders/hand-trades.js';
+import { bookHandTrades, isShared, shortfall } from '../../domain/orders/hand-trades.js';
 import { claimExit, claimStop, markClaim } from '../../domain/orders/make-claim.js';
 import type { Desk } from './desk.js';
 import { claimAndSend, followClaim, transient } from './follow-claim.js';
@@ -11,18 +10,18 @@ import { claimAndSend, followClaim, transient } from './follow-claim.js';
 const RETRY_PAUSE_MS = 1000;
 
 async function audit(desk: Desk, position: Position): Promise<void> {
-  const { exchange, settings } = desk.context;
+  const { exchange } = desk.context;
   const { symbol } = position;
   try {
-    const missing = shortfall(position, await exchange.holding(symbol), false);
-    const fills = missing.gt(0) ? await exchange.fills(symbol, position.handFillsTo) : [];
-    await desk.commit((account, now) => bookHandTrades(account, position, missing, fills, now));
+    const holding = await exchange.holding(symbol);
+    const isShort = shortfall(position, holding, position.others).gt(0);
+    const fills = isShort ? await exchange.fills(symbol, position.handFillsTo) : [];
+    await desk.commit((account, now) => bookHandTrades(account, position, holding, fills, now));
   } catch (error) {
     transient(error);
-    // Protection goes ahead unchecked, unless the order could then sell coins that are the user's own.
-    const usersCoins = dec(position.others).minus(desk.book.dust).gte(position.instrument.quantityStep);
-    if (settings.exchange.market === 'spot' && usersCoins) throw error;
-    await desk.commit((account) => withPosition(account, { ...position, disturbed: false }));
+    // Protection goes ahead unchecked, unless the order could then well sell coins that are the user's own.
+    if (position.audit === 'needed' && isShared(position, desk.book.dust)) throw error;
+    await desk.commit((account) => withPosition(account, { ...position, audit: 'none' }));
   }
 }
 

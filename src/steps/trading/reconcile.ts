@@ -32,8 +32,8 @@ async function checkHolding(desk: Desk, position: Position): Promise<void> {
   if (!desk.book.claim) return;
   const holding = await exchange.holding(desk.symbol);
   if (isUntouched(position, holding)) return;
-  const fills = shortfall(position, holding, true).gt(0) ? await exchange.fills(desk.symbol, position.handFillsTo) : [];
-  await update(desk, compareHolding(position, holding, fills, clock.now()));
+  const fills = shortfall(position, holding).gt(0) ? await exchange.fills(desk.symbol, position.handFillsTo) : [];
+  await update(desk, compareHolding(position, holding, fills, desk.book.dust, clock.now()));
 }
 
 /** Venues settle funding on the hour. A payment that is listed late is found the hour after, or at the close. */
