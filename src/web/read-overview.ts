@@ -30,12 +30,13 @@ export async function readOverview({ store, settings }: Records, limit: number):
     store.list(TCA, { newestFirst: true, limit }),
   ]);
   const { exchange, symbols, capital, language } = settings;
-  const traded = [...Object.keys(account.positions), ...trades.map(({ value }) => value.symbol)];
+  const venue =
+    exchange.id.length <= 3 ? exchange.id.toUpperCase() : exchange.id.replace(/^./, (first) => first.toUpperCase());
   return {
-    title: `${exchange.id} ${exchange.market}`,
+    title: `${venue} ${exchange.market}`,
     subtitle: '',
     mode: exchange.mode,
-    symbols: [...new Set([...symbols, ...traded])],
+    symbols: [...new Set([...symbols, ...scoreboard.symbols])],
     currency: splitSymbol(symbols[0] ?? '').quote,
     redUp: language === 'zh',
     capital,

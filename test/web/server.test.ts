@@ -74,6 +74,16 @@ test('a bad id is explained, and an unknown one is nothing', async () => {
   expect(await read('api/debate?id=19990101-001')).toBeNull();
 });
 
+test("the equity curve has a point a day, at the account's equity and the day's first price", async () => {
+  const curve = await read('api/equity');
+  const { equity } = await read('api/overview');
+  expect(curve).toHaveLength(131);
+  expect(equity).not.toBe(10_000);
+  expect(curve.at(-1).equity).toBeCloseTo(equity);
+  expect(curve.at(-1).buyAndHold).toBeCloseTo((10_000 * decisions.at(-1).briefing.price) / decisions[0].briefing.price);
+  expect(await read('api/equity')).toEqual(curve);
+});
+
 test('pages hold every decision once, newest first', async () => {
   const first = await read('api/rows');
   const second = await read(`api/rows?before=${first.rows.at(-1).id}`);

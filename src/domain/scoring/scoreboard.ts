@@ -21,6 +21,7 @@ export interface GateScore {
 
 export interface Scoreboard {
   horizonHours: number;
+  symbols: string[];
   /** Runs that decided or were skipped. Failed runs are in no figure here. */
   decisions: number;
   scored: number;
@@ -58,7 +59,8 @@ function gateScores(books: readonly Scorebook[]): GateScore[] {
     .sort((a, b) => b.held - a.held);
 }
 
-export function scoreboardOf(books: readonly Scorebook[], horizonHours: number): Scoreboard {
+export function scoreboardOf(bySymbol: ReadonlyMap<string, Scorebook>, horizonHours: number): Scoreboard {
+  const books = [...bySymbol.values()];
   const total = (value: (book: Scorebook) => number): number => books.reduce((sum, book) => sum + value(book), 0);
   const decisions = total((book) => book.decisions);
   const trades = total((book) => book.trades.count);
@@ -66,6 +68,7 @@ export function scoreboardOf(books: readonly Scorebook[], horizonHours: number):
   const leads = books.map((book) => book.lead);
   return {
     horizonHours,
+    symbols: [...bySymbol.keys()],
     decisions,
     scored: total((book) => book.scored),
     waiting: total((book) => book.waiting.length),

@@ -4,6 +4,6 @@ import { SCOREBOOKS } from './collections.js';
 
 /** Reads one item a symbol, however many decisions are stored. */
 export async function readScoreboard({ store, settings }: Pick<Core, 'store' | 'settings'>): Promise<Scoreboard> {
-  const books = (await store.list(SCOREBOOKS)).map(({ value }) => value);
+  const books = new Map((await store.list(SCOREBOOKS)).map(({ key, value }) => [key, value]));
   return scoreboardOf(books, settings.scoring.horizonHours);
 }

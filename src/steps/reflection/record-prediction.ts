@@ -36,7 +36,7 @@ function shadowVerdict(decision: Decision, settings: Settings): Verdict | null {
 
 async function markDay({ store }: Core, { time, symbol }: Prediction, price: number, day: number): Promise<void> {
   const account = await readAccount(store);
-  const mark = { time, symbol, price, profit: profitOf(account).rounded };
+  const mark = { time, symbol, price, profit: profitOf(account).toNumber() };
   await store.set(DAILY_MARKS, `${String(day).padStart(6, '0')}#${symbol}`, mark);
 }
 
@@ -64,7 +64,9 @@ export async function recordPrediction(core: Core, decision: Decision): Promise<
 
     const day = Math.floor(prediction.time / DAY_MS);
     const scorable = briefing !== null && prediction.status !== 'failed';
-    if (scorable && day > book.day) await markDay(core, prediction, briefing.price, day);
+    // A symbol that was only asked about is no part of buy and hold.
+    if (scorable && day > book.day && settings.symbols.includes(symbol))
+      await markDay(core, prediction, briefing.price, day);
     const due = scorable ? dueTime(prediction.time, briefing.snapshot.timeframe, settings) : null;
     const next = admit(book, { prediction, due, entered, day }, settings);
     if (await store.put(SCOREBOOKS, symbol, next, entry ? entry.version : ABSENT)) return;

@@ -55,10 +55,17 @@ export function message(text: string): Child {
   return text.split('`').map((part, index) => (index % 2 ? el('code', '', part) : part));
 }
 
-export function tiles(figures: readonly Figure[]): HTMLElement {
+/** A value with a sign is coloured as a gain or a loss, unless the figures are `costs`. */
+export function tiles(figures: readonly Figure[], costs = false): HTMLElement {
   const tile = ({ label, value, note }: Figure): HTMLElement => {
     const tone = value.startsWith('+') ? 'up' : /^[-−]\d/.test(value) ? 'down' : '';
-    return el('div', '', el('dt', '', label), el('dd', `value ${tone}`, value), note && el('dd', 'muted', note));
+    return el(
+      'div',
+      '',
+      el('dt', '', label),
+      el('dd', costs ? 'value' : `value ${tone}`, value),
+      note && el('dd', 'muted', note),
+    );
   };
   return el('dl', 'tiles', figures.map(tile));
 }

@@ -6,8 +6,9 @@ import {
   type PriceFormatCustom,
   PriceScaleMode,
 } from 'lightweight-charts';
+import { isoDate } from '../../../domain/time.js';
 import type { EquityPoint } from '../../page-data.js';
-import { button, el } from '../dom.js';
+import { button, type Child, el, fill } from '../dom.js';
 import { fixed, percent } from '../format.js';
 import type { Model, View } from '../model.js';
 import { card, empty } from '../widgets.js';
@@ -81,7 +82,8 @@ export function equityPanel(model: Model): View {
   });
   const waiting = empty('The curve starts on the second day with a decision.');
   const chart = baseChart(container);
-  chart.applyOptions({ handleScroll: false, handleScale: false, timeScale: { lockVisibleTimeRangeOnResize: true } });
+  chart.applyOptions({ handleScroll: false, handleScale: false });
+  chart.timeScale().subscribeSizeChange(() => chart.timeScale().fitContent());
   const draw = addCurves(chart);
   const log = button({ 'aria-pressed': 'false' }, 'Log scale', () => setLog(log.ariaPressed !== 'true'));
   function setLog(on: boolean): void {
@@ -90,9 +92,23 @@ export function equityPanel(model: Model): View {
   }
   const keys = [el('span', 'key line own', 'Tribunal'), el('span', 'key line benchmark', 'Buy and hold'), log];
   let drawn: readonly EquityPoint[] | null = null;
+  const readout = el('div', 'readout');
+  function read(index: number): void {
+    const point = drawn?.[index] ?? drawn?.at(-1);
+    if (!point || container.hidden) return;
+    const value = (name: string, amount: number): Child =>
+      el('span', '', el('span', 'muted', `${name} `), fixed(amount));
+    fill(
+      readout,
+      el('span', 'muted', isoDate(point.time)),
+      value('Tribunal', point.equity),
+      value('Buy and hold', point.buyAndHold),
+    );
+  }
+  chart.subscribeCrosshairMove(({ logical }) => read(logical ?? -1));
 
   return {
-    element: card('Equity and drawdown', keys, container, waiting),
+    element: card('Equity and drawdown', keys, readout, container, waiting),
     refresh() {
       const { equity } = model;
       container.hidden = equity !== null && equity.length < 2;
@@ -100,6 +116,7 @@ export function equityPanel(model: Model): View {
       if (equity && equity !== drawn) draw(equity);
       if (equity && !drawn) setLog(spansWidely(equity));
       drawn = equity;
+      read(-1);
     },
     dispose: () => chart.remove(),
   };

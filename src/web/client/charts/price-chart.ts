@@ -60,10 +60,7 @@ export function priceChart(container: HTMLElement, { onHover, onPick }: Listener
   });
   const prices = chart.addSeries(LineSeries, { color: colour('muted'), lineWidth: 2 });
   const markers = { candles: createSeriesMarkers(candles), prices: createSeriesMarkers(prices) };
-  chart.applyOptions({
-    timeScale: { timeVisible: true },
-    rightPriceScale: { scaleMargins: { top: 0.06, bottom: 0.08 } },
-  });
+  chart.applyOptions({ rightPriceScale: { scaleMargins: { top: 0.06, bottom: 0.08 } } });
 
   let shown: Bars = { bars: [], timeframe: null };
   let held: readonly (Trade | OpenPosition)[] = [];

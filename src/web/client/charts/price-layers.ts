@@ -10,6 +10,9 @@ import { colour, seconds } from './base-chart.js';
 /** A regime is drawn on from its decision for this long, which bridges the hours that the schedule leaves out. */
 const REGIME_LASTS_MS = DAY_MS;
 
+const LONG_ENTRY = { position: 'belowBar', shape: 'arrowUp' } as const;
+const SHORT_ENTRY = { position: 'aboveBar', shape: 'arrowDown' } as const;
+
 export interface Bars {
   bars: readonly Bar[];
   /** Null where the bars are single prices. */
@@ -53,23 +56,31 @@ export function regimeBands({ bars }: Bars, decisions: readonly (Row | undefined
 
 /** Both markers of a trade carry the id of the decision that opened it. */
 export function tradeMarkers(bars: Bars, trades: readonly Held[], labelled: boolean): SeriesMarker<UTCTimestamp>[] {
-  const colours = { entry: colour('accent'), exit: colour('text') };
-  const markers = trades.flatMap((trade) => {
-    const long = trade.side === 'long';
-    const mark = (index: number, buys: boolean, color: string, text: string): SeriesMarker<UTCTimestamp>[] => {
-      const bar = bars.bars[index];
-      const look = buys
-        ? ({ position: 'belowBar', shape: 'arrowUp' } as const)
-        : ({ position: 'aboveBar', shape: 'arrowDown' } as const);
-      return bar
-        ? [{ id: trade.id, time: seconds(bar.time), color, size: 1.2, text: labelled ? text : '', ...look }]
-        : [];
-    };
-    return [
-      ...mark(barAt(bars, trade.entryTime), long, colours.entry, long ? 'Long' : 'Short'),
-      ...('exitTime' in trade ? mark(exitBar(bars, trade), !long, colours.exit, `${signed(trade.r, 1)}R`) : []),
-    ];
-  });
+  const [entryColour, exitColour] = [colour('accent'), colour('text')];
+  const markers: SeriesMarker<UTCTimestamp>[] = [];
+  for (const trade of trades) {
+    const { id, side } = trade;
+    const opened = bars.bars[barAt(bars, trade.entryTime)];
+    if (opened) {
+      const look = side === 'long' ? LONG_ENTRY : SHORT_ENTRY;
+      markers.push({ id, time: seconds(opened.time), color: entryColour, size: 1.4, ...look });
+    }
+    if (!('exitTime' in trade)) continue;
+    const index = exitBar(bars, trade);
+    const closed = bars.bars[index];
+    if (!closed) continue;
+    // The side that the price was heading for is clear of the candles before it.
+    const rose = Number(trade.exitPrice) >= (bars.bars[index - 3] ?? closed).open;
+    const text = labelled ? `${signed(trade.r, 1)}R` : '';
+    markers.push({
+      id,
+      time: seconds(closed.time),
+      color: exitColour,
+      shape: 'circle',
+      position: rose ? 'aboveBar' : 'belowBar',
+      text,
+    });
+  }
   return markers.sort((a, b) => a.time - b.time);
 }
 

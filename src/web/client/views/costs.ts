@@ -71,7 +71,8 @@ function spendCard({ spendToday: today }: Overview, rows: readonly Row[]): Child
     { title: daily ? 'Day' : 'Month', cell: ({ period }) => period },
     { title: 'Decisions', cell: ({ decisions }) => fixed(decisions), style: 'num' },
     { title: 'Each', cell: ({ usd, decisions }) => dollars(usd / decisions), style: 'num' },
-    { title: 'Spent', cell: ({ usd }) => [meter(usd / most), dollars(usd)], style: 'num' },
+    { title: 'Spent', cell: ({ usd }) => dollars(usd), style: 'num' },
+    { title: 'Share', cell: ({ usd }) => meter(usd / most), style: 'wide bar' },
   ];
   return card('Model spend', aside, table('Model spend', columns, periods));
 }
@@ -99,7 +100,7 @@ export function costsView(model: Model): View {
   return {
     element: el('div', 'stack', above, card('Trading costs', null, list.element)),
     refresh() {
-      fill(above, tiles(costFigures(model.overview, model.rows)), spendCard(model.overview, model.rows));
+      fill(above, tiles(costFigures(model.overview, model.rows), true), spendCard(model.overview, model.rows));
       list.show(model.overview.orders);
     },
   };

@@ -40,7 +40,11 @@ export function timeCell(time: number): Child {
 }
 
 export function symbolColumn<T extends { symbol: string }>(symbols: readonly string[]): Column<T>[] {
-  return symbols.length > 1 ? [{ title: 'Symbol', cell: ({ symbol }) => symbol }] : [];
+  const cell = ({ symbol }: T): Child => {
+    const [base, quote] = symbol.split('/');
+    return [base, el('span', 'wide', `/${quote}`)];
+  };
+  return symbols.length > 1 ? [{ title: 'Symbol', cell }] : [];
 }
 
 export function decisionTable({ overview }: Model, rows: readonly Row[]): HTMLElement {

@@ -45,6 +45,7 @@ export function marketPanel(model: Model): View {
   let framed = '';
   let request = 0;
   let loadedAfter: string | undefined;
+  let drawnFrom: unknown[] = [];
 
   const container = el('div', {
     class: 'chart price',
@@ -59,6 +60,7 @@ export function marketPanel(model: Model): View {
   });
 
   function draw(): void {
+    drawnFrom = [model.rows, model.overview];
     const mine = (item: { symbol: string }): boolean => item.symbol === symbol;
     const rows = model.rows.filter(mine).sort((a, b) => a.time - b.time);
     const { trades, positions } = model.overview;
@@ -127,7 +129,8 @@ export function marketPanel(model: Model): View {
     element: card(symbols.length > 1 ? 'Market' : symbol, controls, status, legend, container, keys),
     refresh() {
       // A report's candles are a moment away, and drawing the stand-in first would only slow them.
-      if (loaded || model.source.pulse) draw();
+      const changed = drawnFrom[0] !== model.rows || drawnFrom[1] !== model.overview;
+      if (changed && (loaded || model.source.pulse)) draw();
       if (request === 0 || model.rows[0]?.id !== loadedAfter) void load();
     },
     dispose() {
