@@ -70,6 +70,18 @@ test('a folder grows at both ends with no hole, and never shrinks', async () => 
   expect(contents()).toEqual(contents(`${folder}-whole`));
 });
 
+test('a file that a spreadsheet saved again is still brought up to date', async () => {
+  const { folder, download, contents } = await setUp();
+  const from = LAST_CLOSE - 2 * DAY_MS;
+  await download({ from, out: `${folder}-whole` });
+  await download({ from, to: from + DAY_MS });
+  const file = join(folder, 'candles.csv');
+  const saved = readFileSync(file, 'utf8').replaceAll(',', ';').replaceAll('.', ',').replaceAll('\n', '\r\n');
+  writeFileSync(file, `\ufeff${saved.toUpperCase()}`);
+  await download();
+  expect(contents()).toEqual(contents(`${folder}-whole`));
+});
+
 test('dates before the listing are skipped, and said to be', async () => {
   const { download } = await setUp({ id: 'okx', listedAt: LAST_CLOSE - 10 * DAY_MS });
   expect(await download({ from: START })).toMatchObject({

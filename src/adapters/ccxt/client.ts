@@ -59,11 +59,12 @@ function configOf({ id, market }: Source): object {
 
 /**
  * Every request leaves through here, so none can miss `baseUrl`, and ccxt still picks its error tables by the real
- * host. The deadline covers the body as well as the headers. A redirect is refused, since it would carry the key along.
+ * host. The deadline covers the body as well as the headers. A redirect would carry the key along, so it is not
+ * followed. That takes `manual`: with `error`, Node 20 can collect the deadline as garbage while a body stalls.
  */
 function send(url: string, { method, headers, body }: RequestInit, baseUrl: string | undefined): Promise<Response> {
   const address = baseUrl ? url.replace(/^https?:\/\/[^/?]+/, new URL(baseUrl).origin) : url;
-  return fetch(address, { method, headers, body, redirect: 'error', signal: AbortSignal.timeout(TIMEOUT_MS) });
+  return fetch(address, { method, headers, body, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 
 /** Binance sends taker-buy volume with each candle, and ccxt would drop it. */

@@ -43,7 +43,7 @@ export function keepReplies(client: Client): void {
       const handled = handleErrors(status, reason, url, method, headers, body, parsed, ...request);
       if (handled !== undefined) return handled;
       client.handleHttpStatusCode(status, reason, url, method, body);
-      if (status >= 400) throw new Error(`HTTP ${status}`);
+      if (status >= 300) throw new Error(`HTTP ${status}`);
       return undefined;
     } catch (error) {
       const told = errorBody.safeParse(parsed).data ?? { code: undefined, text: reason };

@@ -26,11 +26,11 @@ export function notThisFolder(problem: string): InputError {
   return new InputError(`${problem}, and nothing was changed. Choose another folder with --out.`);
 }
 
-/** Rewriting a file that somebody has edited would lose their columns. */
+/** A file may have been saved again with other separators. If it has gained columns, rewriting it would lose them. */
 async function isAsWritten(file: string, headers: string[]): Promise<boolean> {
   if (!existsSync(file)) return false;
   const [header = ''] = (await readFile(file, 'utf8')).split('\n', 1);
-  if (headers.includes(header.trim())) return true;
+  if (headers.includes(String(header.toLowerCase().match(/\w+/g)))) return true;
   throw notThisFolder(`${file} no longer has the columns that it was downloaded with`);
 }
 

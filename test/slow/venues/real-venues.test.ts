@@ -1,4 +1,6 @@
 import { inspect } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, test } from 'vitest';
 import { createClient } from '../../../src/adapters/ccxt/client.js';
 import { ExchangeAccessError, ExchangeError } from '../../../src/domain/errors.js';
@@ -247,6 +249,18 @@ describe.concurrent('particular venues', () => {
     await context.expect(exchange.holding(SYMBOL)).rejects.toThrow('live trading on okx needs EXCHANGE_API_PASSWORD,');
     context.expect(venue.requests).toEqual([]);
     await context.expect(openAccount(context, { exchange: { id: 'kraken' } })).rejects.toThrow(/binance, okx, bybit/);
+  });
+
+  test('a reply that stalls after its headers runs out of time, even while garbage is collected', async (context) => {
+    const { venue, send } = await openAccount(context);
+    setFlagsFromString('--expose-gc');
+    const collecting = setInterval(runInNewContext('gc'), 2000);
+    context.onTestFinished(() => clearInterval(collecting));
+    venue.failNext({ match: PLACING, handled: true, stall: true });
+    const { result } = await send('buy', '0.1');
+    context
+      .expect(result)
+      .toEqual({ outcome: 'unresolved', message: context.expect.stringMatching(/no answer in time/) });
   });
 
   test('a redirect is not followed with the key', async (context) => {

@@ -1,6 +1,6 @@
 import Big from 'big.js';
 
-export const FEE_RATE = '0.001';
+const FEE_RATE = '0.001';
 export const MIN_NOTIONAL = 5;
 
 /** The venue says no. Each server words it with its own code. */

@@ -69,6 +69,7 @@ export async function startVenue({
     if (failing) fault.times--;
     if (failing && fault.handled) answer(request);
     if (failing && fault.drop) return incoming.socket.destroy();
+    if (failing && fault.stall) return response.write('{');
     const reply = failing ? (fault.refuse ? dialect.refusal(fault.refuse, market) : fault) : answer(request);
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
     response.end(typeof reply.body === 'object' ? JSON.stringify(reply.body) : reply.body);
@@ -90,8 +91,8 @@ export async function startVenue({
 
     /**
      * Fails requests whose "METHOD /path" matches, `times` times after letting `skip` through: with `status` and `body`,
-     * with one of the venue's own refusals (`refuse: 'funds'`), or by dropping the connection (`drop`). With `handled`,
-     * the venue acts on the request first, and only its reply is lost.
+     * with one of the venue's own refusals (`refuse: 'funds'`), by dropping the connection (`drop`) or by stalling
+     * after the headers (`stall`). With `handled`, the venue acts on the request first, and only its reply is lost.
      */
     failNext({ match = /./, times = 1, skip = 0, ...how }) {
       faults.push({ match, times, skip, ...how });

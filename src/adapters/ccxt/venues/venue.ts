@@ -5,7 +5,7 @@ import type { FundingPayment, OrderRef, OrderRequest, OrderSide } from '../../..
 import { replyOf } from '../failure.js';
 
 /** Positive when paid. The coin is spelled as the venue spells it. */
-export interface Fee {
+interface Fee {
   coin: string;
   amount: Decimal;
 }
