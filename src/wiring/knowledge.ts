@@ -12,7 +12,7 @@ import type { Core } from '../steps/context.js';
 type Parts = { settings: Settings; secrets: Secrets } & Partial<Pick<Core, 'store' | 'clock'>>;
 
 /** Reads the notes on this machine. A note that cannot be read is an InputError that names it. */
-async function indexFolders({ knowledge: { starterNotes, folder } }: Settings): Promise<NoteIndex> {
+export async function indexFolders({ knowledge: { starterNotes, folder } }: Settings): Promise<NoteIndex> {
   return indexNotes(
     await readNotes([...(starterNotes ? [packagePath('knowledge')] : []), ...(folder ? [folder] : [])]),
   );

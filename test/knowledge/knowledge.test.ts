@@ -1,9 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { splitPassages } from '../../src/adapters/knowledge/split-passages.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
+import { checksFor } from '../../src/cli/setup/checks.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { createKnowledge, serialiseKnowledge } from '../../src/wiring/knowledge.js';
 import { scratch } from '../support/cli.js';
@@ -90,6 +91,22 @@ describe("a user's notes", () => {
     await expect(knowledge.search('risk', 'zebra', 1)).rejects.toThrow(message);
     writeFileSync(join(folder, name), pdf('zebra'));
     await expect(knowledge.search('risk', 'stop', 1)).resolves.toHaveLength(1);
+  });
+
+  test('a PDF is read again when it changes, or when its kept text is damaged', async () => {
+    const folder = folderOf({ 'a.pdf': pdf('zebra') });
+    const found = (word) => ids(open({ folder }), 'risk', word);
+    expect(await found('zebra')).toEqual(['a.pdf#page 1']);
+    writeFileSync(join(folder, '.cache', readdirSync(join(folder, '.cache'))[0]), '["cut sh');
+    expect(await found('zebra')).toEqual(['a.pdf#page 1']);
+    writeFileSync(join(folder, 'a.pdf'), pdf('okapi'));
+    expect([await found('zebra'), await found('okapi')]).toEqual([[], ['a.pdf#page 1']]);
+  });
+
+  test('doctor names a note that cannot be read', async () => {
+    const settings = parseSettings({ knowledge: { folder: folderOf({ 'a.md': '\0' }) } });
+    const check = checksFor({ settings, secrets: {} }, {}).find(({ name }) => name === 'Knowledge');
+    await expect(check.run()).rejects.toThrow('a.md cannot be read');
   });
 
   test('a folder that does not exist names the setting', async () => {

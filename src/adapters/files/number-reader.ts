@@ -6,6 +6,7 @@ import { quoted, RowError, type Table } from './table.js';
 export type NumberReader = (row: Row, column: number) => number | undefined;
 
 const NO_VALUE = /^(|-+|–|—|\.|null|nan|none|#?n\/?a)$/i;
+const PLAIN_COMMA = /^\d{1,20}(,\d+)?$/;
 const EXPONENTS: Record<string, number> = { k: 3, m: 6, b: 9, t: 12, 万: 4, 亿: 8 };
 const PATTERNS: Record<DecimalMark, RegExp> = {
   point: /^([+-]?)([1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.(\d*))?(?:e([+-]?\d+))?([kmbt万亿%]?)$/i,
@@ -65,9 +66,10 @@ export function numberReader(table: Table, columns: number[], options: FileOptio
   return (row, column) => {
     const cell = row[column];
     if (cell === undefined) return undefined;
-    const plain = +cell;
+    if (!isPoint && PLAIN_COMMA.test(cell)) return +cell.replace(',', '.');
+    const plain = isPoint ? +cell : 0;
     // `+` also reads an empty cell, `Infinity` and `0x10`.
-    if (isPoint && plain !== 0 && Number.isFinite(plain) && !(cell.charCodeAt(1) > 57)) return plain;
+    if (plain !== 0 && Number.isFinite(plain) && !(cell.charCodeAt(1) > 57)) return plain;
     const text = bare(cell);
     if (NO_VALUE.test(text)) return undefined;
     const value = parseNumber(text, mark, percentExponent);

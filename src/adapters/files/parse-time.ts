@@ -8,7 +8,7 @@ const EARLIEST = Date.UTC(1970, 0, 1);
 const LATEST = Date.UTC(2100, 0, 1);
 
 /** Without the days that February may lack and the 31st, which `Date.parse` would roll into the next month. */
-const ISO = /^\d{4}-(?!02-29|02-30|\d\d-31)\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d{3})?Z?)?$/;
+const ISO = /^\d{4}-(?!02-29|02-30|\d\d-31)\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-]0\d:\d\d)?)?$/;
 const PLAIN_NUMBER = /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/i;
 const GROUPED_NUMBER = /^\d{1,3}(?:[,. '’]\d{3}){3,}(?:[.,]0+)?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[ T]?(\d\d):?(\d\d):?(\d\d)?)?Z?$/;
@@ -92,7 +92,10 @@ function fromText(text: string, order: DateOrder, offsetMs: number): number {
 function readTime(text: string, order: DateOrder, offsetMs: number): number {
   const number = text.length === 13 || text.length === 10 ? +text : 0;
   if (number > 1e9 && !text.includes('E') && !text.includes('e')) return fromNumber(number);
-  if (offsetMs === 0 && ISO.test(text)) return Date.parse(text.length === 19 || text.length === 23 ? `${text}Z` : text);
+  if (offsetMs === 0 && ISO.test(text)) {
+    const lacksZone = text.length === 19 || text.length === 23;
+    return Date.parse(text.replace(' ', 'T') + (lacksZone ? 'Z' : ''));
+  }
   const tidy = text.normalize('NFKC').trim().replace(/\s+/g, ' ');
   return tidy.length > 60 ? Number.NaN : fromText(tidy.replace(WEEKDAY, '').replace(/^'/, ''), order, offsetMs);
 }

@@ -15,7 +15,7 @@ async function sectionsOf(file: string): Promise<Section[]> {
   if ((await stat(file)).size > MAX_FILE_MB * 2 ** 20) throw new Error(`it is over the limit of ${MAX_FILE_MB} MB`);
   const bytes = await readFile(file);
   const kind = extname(file).toLowerCase();
-  if (kind === '.pdf') return (await import('./pdf-sections.js')).pdfSections(bytes);
+  if (kind === '.pdf') return (await import('./pdf-sections.js')).pdfSections(file, bytes);
   const text = legacyHookDecode(bytes);
   if (text.length > MAX_CHARACTERS) throw new Error(`it is over the limit of ${MAX_CHARACTERS} characters`);
   if (/[\ufffd\0]/.test(text)) throw new Error('it is not UTF-8. Save it again as UTF-8');

@@ -45,7 +45,7 @@ export function splitPassages(text: string): string[] {
 export function markdownSections(markdown: string): Section[] {
   const lines = markdown
     .replace(/\r\n?/g, '\n')
-    .replace(/^---\n.{0,5000}?\n---\n|<!--.{0,5000}?-->|!\[[^[\]\n]*\]\([^()\n]*\)/gs, '')
+    .replace(/^---\n.{0,5000}?\n---\n|<!--(?:(?!<!--).){0,5000}?-->|!\[[^[\]\n]*\]\([^()\n]*\)/gs, '')
     .replace(/\[([^[\]\n]*)\]\([^()\n]*\)/g, '$1')
     .replace(/^([^\s#-].*)\n(=|-)\2{2,} *$/gm, (_whole, text, mark) => `${mark === '=' ? '#' : '##'} ${text}`)
     .split('\n');

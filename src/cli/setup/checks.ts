@@ -87,6 +87,16 @@ function feedCheck(config: Config): Check {
   };
 }
 
+function knowledgeCheck({ settings }: Config): Check {
+  return {
+    name: 'Knowledge',
+    async run() {
+      const { notes } = await (await import('../../wiring/knowledge.js')).indexFolders(settings);
+      return `${notes.length} passages, with those in ${settings.knowledge.folder}.`;
+    },
+  };
+}
+
 function chatChecks({ settings, secrets }: Config, send: boolean): Check[] {
   const checks = activeChannels(secrets).map(
     (channel): Check => ({
@@ -128,6 +138,7 @@ export function checksFor(config: Config, options: DoctorOptions): Check[] {
     ...(options.aws ? [] : onThisMachine),
     modelCheck(config),
     feedCheck(config),
+    ...(config.settings.knowledge.folder ? [knowledgeCheck(config)] : []),
     ...chatChecks(config, options.sendTest ?? false),
   ];
   if (options.aws || config.settings.aws.region) {
