@@ -1,3 +1,4 @@
+import { MIN_CANDLES } from '../domain/market/indicators.js';
 import type { Settings } from '../domain/settings/settings.js';
 import { DAY_MS, isoDate } from '../domain/time.js';
 import { knowledgeEnd } from './model-figures.js';
@@ -20,11 +21,20 @@ export function cutoffCaveat(settings: Settings, { start, end }: Period): string
   ];
 }
 
-export function dataCaveats(settings: Settings, histories: Histories, { timeframe, start, end }: Period): string[] {
+export function dataCaveats(
+  settings: Settings,
+  histories: Histories,
+  { timeframe, start, end, startsLate }: Period,
+): string[] {
   const caveats: string[] = [];
   if (timeframe !== settings.timeframe) {
     caveats.push(
       `The candles are ${timeframe}, coarser than the configured ${settings.timeframe}, so decisions were made on ${timeframe} candles at each close, not on the schedule.`,
+    );
+  }
+  if (startsLate) {
+    caveats.push(
+      `The replay starts on ${isoDate(start)}, later than --from: the indicators first need ${MIN_CANDLES} candles.`,
     );
   }
   for (const [symbol, { series }] of histories) {

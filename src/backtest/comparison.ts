@@ -44,6 +44,11 @@ function signed(value: number): string {
   return `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
 }
 
+/** A run that never traded has the Sharpe ratio of cash, whatever its model cost. */
+function asTraded(returns: number[], trades: number): number[] {
+  return trades > 0 ? returns : returns.map(() => 0);
+}
+
 function sentenceOf(verdict: Finding['verdict'], against: string, { sharpe }: Difference): string {
   const gap = `Sharpe ${signed(sharpe.estimate)} (${signed(sharpe.low)} to ${signed(sharpe.high)})`;
   const standing = {
@@ -61,9 +66,9 @@ function conclusionOf(findings: readonly Finding[]): string {
     findings.flatMap((finding) => (finding.verdict === verdict ? [finding.against] : [])).join(', ');
   const claims = [named('better') && `beat ${named('better')}`, named('worse') && `lost to ${named('worse')}`];
   if (!claims.some(Boolean))
-    return 'This data does not show that the full debate pays: every difference could be luck.';
+    return 'This data does not show that the full debate pays: every difference in Sharpe ratio could be luck.';
   const rest = findings.some(({ verdict }) => verdict !== 'better' && verdict !== 'worse');
-  return `On this data the full debate ${claims.filter(Boolean).join(' and ')} by more than luck would explain.${rest ? ' The other differences could be luck.' : ''}`;
+  return `On this data the full debate ${claims.filter(Boolean).join(' and ')} by more than luck would explain.${rest ? ' Its other differences in Sharpe ratio could be luck.' : ''}`;
 }
 
 /** Sets the first entrant against the others and buy and hold. The intervals are widened for their number (Bonferroni). */
@@ -80,9 +85,13 @@ export function compareBacktests(entrants: readonly Entrant[], histories: Histor
   const differences = rivals.map(({ name, curve, trades }): Finding => {
     const theirs = returnsOf(curve.points);
     const difference = differenceOf(ours, theirs, alpha);
+    if (main.trades.length === 0 || trades === 0) {
+      difference.sharpe = differenceOf(asTraded(ours, main.trades.length), asTraded(theirs, trades), alpha).sharpe;
+    }
     const { low, high } = difference.sharpe;
     let verdict: Finding['verdict'] = low > 0 ? 'better' : high < 0 ? 'worse' : 'could_be_luck';
-    if (ours.length < LEAST_DAYS || Math.min(main.trades.length, trades) < LEAST_TRADES) verdict = 'too_little_data';
+    if (ours.length < LEAST_DAYS || main.trades.length < LEAST_TRADES || (trades > 0 && trades < LEAST_TRADES))
+      verdict = 'too_little_data';
     if (theirs.every((value, day) => value === ours[day])) verdict = 'same';
     return { against: name, ...difference, verdict, sentence: sentenceOf(verdict, name, difference) };
   });

@@ -64,7 +64,11 @@ export function sharpeOf(days: number, sum: number, squares: number): number {
   return variance > 1e-18 ? (sum / days / Math.sqrt(variance)) * Math.sqrt(YEAR_DAYS) : 0;
 }
 
-export function performanceOf({ points, maxDrawdown }: Pick<EquityCurve, 'points' | 'maxDrawdown'>): Performance {
+/** With no trade both ratios are 0: a steady model bill over almost no variation would give a meaningless -100. */
+export function performanceOf(
+  { points, maxDrawdown }: Pick<EquityCurve, 'points' | 'maxDrawdown'>,
+  traded = true,
+): Performance {
   const first = points[0] as EquityPoint;
   const last = points.at(-1) as EquityPoint;
   const returns = returnsOf(points);
@@ -81,8 +85,9 @@ export function performanceOf({ points, maxDrawdown }: Pick<EquityCurve, 'points
   return {
     returnPct: round(100 * (growth - 1), 1e4),
     cagrPct: days < CAGR_FROM_DAYS ? null : round(100 * (Math.max(0, growth) ** (YEAR_DAYS / days) - 1), 1e4),
-    sharpe: round(sharpeOf(returns.length, sum, squares), 1e4),
-    sortino: downside > 0 ? round((sum / Math.sqrt(downside * returns.length)) * Math.sqrt(YEAR_DAYS), 1e4) : 0,
+    sharpe: traded ? round(sharpeOf(returns.length, sum, squares), 1e4) : 0,
+    sortino:
+      traded && downside > 0 ? round((sum / Math.sqrt(downside * returns.length)) * Math.sqrt(YEAR_DAYS), 1e4) : 0,
     maxDrawdownPct: round(100 * maxDrawdown, 1e4),
   };
 }

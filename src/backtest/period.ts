@@ -19,6 +19,8 @@ export interface Period {
   start: number;
   /** The last close. */
   end: number;
+  /** The warm-up made the start later than was asked for. */
+  startsLate: boolean;
   /** The timeframe of decisions. */
   timeframe: Timeframe;
   /** Each is the open of a candle in the file, so an order placed then fills at the next open. */
@@ -85,5 +87,5 @@ export function periodOf(settings: Settings, histories: Histories, market: Decis
         : `No candle is left to trade after the ${MIN_CANDLES} ${timeframe} candles that the indicators need${all.length > 1 ? ' in every market' : ''}. Give a longer history.`,
     );
   }
-  return { start, end, timeframe, decisionTimes };
+  return { start, end, startsLate: bounds.from !== undefined && from < earliest, timeframe, decisionTimes };
 }

@@ -63,7 +63,7 @@ export function metricsOf({ curve, trades, tally, period, exposedMs }: Backtest)
   const { pnl: _, ...totals } = totalsOf(trades);
   const { decided, skipped } = tally.statuses;
   return {
-    ...performanceOf(curve),
+    ...performanceOf(curve, trades.length > 0),
     ...totals,
     holdRatePct: round((100 * tally.held) / Math.max(1, decided + skipped), 100),
     timeInMarketPct: round((100 * exposedMs) / (period.end - period.start), 100),
@@ -114,7 +114,10 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
       known !== null && known > period.start && known < period.end
         ? {
             from: isoTime(known),
-            metrics: performanceOf(curveFrom(curve.points, known)),
+            metrics: performanceOf(
+              curveFrom(curve.points, known),
+              trades.some(({ exitTime }) => exitTime > known),
+            ),
             buyAndHold: performanceOf(curveFrom(buyAndHold.points, known)),
           }
         : null,

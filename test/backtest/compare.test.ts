@@ -6,6 +6,7 @@ import { methodsOf, withConfig, withModel } from '../../src/backtest/contenders.
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { modelChoices } from '../../src/domain/models/choice.js';
 import { runComparison, seeingAdvocates } from '../support/backtests.js';
+import { verdictOf } from '../support/context.js';
 
 const walk = (seed, days, timeframe = '4h') => simulatedMarket({ seed, timeframe, phases: [{ days, driftPct: 0 }] });
 const verdicts = ({ differences }) => Object.fromEntries(differences.map(({ against, verdict }) => [against, verdict]));
@@ -20,6 +21,20 @@ it('finds an edge that was planted in the debate', async () => {
   });
   expect(comparison.method.intervalPct).toBe(98.33);
   expect(comparison.conclusion).toContain('by more than luck would explain');
+});
+
+it('measures the debate against cash when a rival never trades', async () => {
+  const market = walk(1, 300);
+  const idleAlone = (committee) => {
+    const seeing = seeingAdvocates(market)(committee);
+    return {
+      ...seeing,
+      judge: async (briefing, hearing) =>
+        hearing.debate ? seeing.judge(briefing, hearing) : verdictOf(briefing, { signal: 'HOLD' }),
+    };
+  };
+  const { contenders, differences } = await runComparison(market, idleAlone);
+  expect(differences[0]).toMatchObject({ verdict: 'better', sharpe: { estimate: contenders[0].metrics.sharpe } });
 });
 
 it('claims nothing from a short period, however good it looks', async () => {

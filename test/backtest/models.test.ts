@@ -78,6 +78,11 @@ it('counts unusable replies and false citations, and a failed run as no hold', a
   expect(result.warnings.join()).toContain('1 of 4 decisions failed');
 });
 
+it('shows a model that never trades as a small loss with no Sharpe ratio', async () => {
+  const { run } = await setUp({ judge: { signal: 'HOLD' } });
+  expect((await run({ days: 3 })).result.metrics).toMatchObject({ returnPct: -0.0012, sharpe: 0, sortino: 0 });
+});
+
 it('gives up on a model that never gives a usable verdict', async () => {
   const { run } = await setUp({ judge: 'no' });
   await expect(run({ days: 5 })).rejects.toThrow('10 decisions in a row failed');

@@ -20,6 +20,11 @@ describe('the period', () => {
     expect(result).toMatchObject({ from: '2024-02-03T08:00:00.000Z', to: '2024-02-06T00:00:00.000Z' });
   });
 
+  it('says when the warm-up delays the start that was asked for', async () => {
+    const { result } = await runBacktest(market, { bounds: { from: START, to: START + 36 * DAY_MS } });
+    expect(result.warnings[0]).toContain('starts on 2024-02-03, later than --from');
+  });
+
   it('decides a coarser file at each of its own closes, and says so', async () => {
     const { decisions, result } = await runBacktest(simulatedMarket({ seed: 2, phases: waves(7), timeframe: '1d' }));
     expect(decisions.map(({ asOf }) => (asOf - START) / DAY_MS)).toEqual([

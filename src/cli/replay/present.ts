@@ -1,5 +1,5 @@
 import { performanceOf } from '../../backtest/performance.js';
-import { dailyEquity } from '../../backtest/result.js';
+import { dailyEquity, metricsOf } from '../../backtest/result.js';
 import type { Backtest } from '../../backtest/run-backtest.js';
 import type { Table } from '../../web/page-data.js';
 import { paint, plain, printProgress, printResult } from '../output.js';
@@ -48,7 +48,7 @@ export async function present(
     ...page,
     core: shown.replay,
     markets: markets.histories,
-    figures: figuresOf(performanceOf(shown.curve), performanceOf(shown.buyAndHold)),
+    figures: figuresOf(metricsOf(shown), performanceOf(shown.buyAndHold)),
     equity: dailyEquity(shown),
   });
   printProgress(`Wrote ${plain(options.report)}.`);
