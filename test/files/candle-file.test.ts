@@ -83,6 +83,9 @@ describe('exporters', () => {
         '2024-03-13 00:00:00+00:00,1250,1300,1100,1200.5,2500',
         '2024-03-14 00:00:00+00:00,1390,1400.25,1240,1250,3000',
       ],
+      'a time column of any name, anywhere': CLEAN.map((line) =>
+        line.replace('time', 'Zeitpunkt').split(',').reverse().join(),
+      ),
       pandas: [`,${HEADER}`, `0,${CLEAN[1]}`, `1,${CLEAN[2]}`],
       freqtrade: [JSON.stringify(CANDLES.map(Object.values))],
       'JSON objects': [JSON.stringify({ data: CANDLES })],
@@ -211,6 +214,7 @@ describe('refusals', () => {
     [[HEADER, ...[1, 2, 3, 4].map((n) => `2024-03-13,${n},9,1,5,1`)], /lost its times of day/],
     [at(...hours(100, 4), ...hours(8, 1)), /mixes timeframes/],
     [['when,first,top,bottom,end', '2024-03-13,2,3,1,2'], /should hold candles/],
+    [['open,high,low,close', '45000,45100,44900,45050'], /no column of times/],
     [[HEADER], /no candles/],
     [[], /is empty/],
     [['[[1710288000,1,2'], /not valid JSON/],

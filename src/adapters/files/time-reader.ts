@@ -39,12 +39,22 @@ function cellsReader({ sample, names }: Table, column: number): Pick<TimeReader,
   return { column, nextColumn: clock + 1, textOf: (row) => `${row[column]} ${row[clock]}` };
 }
 
-/** A second column is a way out when a spreadsheet has rounded the first. pandas leaves its index unnamed. */
+/** pandas leaves its index unnamed, and yfinance calls it `Price`. A price or a volume could pass for a time too. */
+function unnamedTimeColumn({ file, names, sample: [row] }: Table): number {
+  if (names.length === 0 || !row) return 0;
+  const isTime = (cell: string, index: number): boolean =>
+    possibleTimes(cell).length > 0 && (/[-/:年]/.test(cell) || (!names[index] && Number(cell) > 1e7));
+  const column = row.findIndex(isTime);
+  if (column < 0) throw new InputError(`${file} has no column of times. Name it time, date or timestamp.`);
+  return column;
+}
+
+/** A second column is a way out when a spreadsheet has rounded the first. */
 function timeCells(table: Table): ReturnType<typeof cellsReader> {
   const named = TIME_COLUMNS.flatMap((pattern) => table.names.flatMap((name, i) => (pattern.test(name) ? [i] : [])));
   const readers = named.map((column) => cellsReader(table, column));
   const readable = readers.find(({ textOf }) => table.sample.every((row) => possibleTimes(textOf(row)).length > 0));
-  return readable ?? readers[0] ?? cellsReader(table, 0);
+  return readable ?? readers[0] ?? cellsReader(table, unnamedTimeColumn(table));
 }
 
 /** Only a date that one order cannot read settles it: the spacing of the rows would be a guess. */
