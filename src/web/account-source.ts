@@ -13,7 +13,7 @@ import { readSpend } from '../steps/models/budget.js';
 import { readCalls, readUsage } from '../steps/models/usage.js';
 import { DAILY_MARKS, type DailyMark } from '../steps/reflection/collections.js';
 import { readAccount } from '../steps/trading/account-item.js';
-import { equityCurve } from './equity-curve.js';
+import { readEquity } from './equity-curve.js';
 import type { Source } from './page-data.js';
 import { readOverview, rowOf } from './read-overview.js';
 
@@ -55,7 +55,7 @@ export function accountSource(context: With<'market'>): Required<Source> {
         marks.set(key, value);
         newestDay = key.split('#')[0];
       }
-      return equityCurve([...marks.values()], settings.capital);
+      return readEquity(context, [...marks.values()]);
     },
 
     async rows(before) {

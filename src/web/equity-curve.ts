@@ -1,6 +1,10 @@
+import { profitOf } from '../domain/account/ledger.js';
 import { DAY_MS } from '../domain/time.js';
+import { PREDICTIONS } from '../ports/collections.js';
 import type { DailyMark } from '../steps/reflection/collections.js';
+import { readAccount } from '../steps/trading/account-item.js';
 import type { EquityPoint } from './page-data.js';
+import type { Records } from './read-overview.js';
 
 /**
  * One point a day, from marks in day order. Buy and hold puts an equal share of the capital into each symbol at its
@@ -21,4 +25,21 @@ export function equityCurve(marks: readonly DailyMark[], capital: number): Equit
     points.set(day, { ...newest, buyAndHold });
   }
   return [...points.values()];
+}
+
+/** The curve of the daily marks, ending at the account as it is now and at the prices that the newest decisions saw. */
+export async function readEquity({ store, settings }: Records, marks: readonly DailyMark[]): Promise<EquityPoint[]> {
+  const { symbols, capital } = settings;
+  const [account, newest] = await Promise.all([
+    readAccount(store),
+    store.list(PREDICTIONS, { newestFirst: true, limit: symbols.length }),
+  ]);
+  const time = Math.max(newest[0]?.value.time ?? 0, ...marks.slice(-symbols.length).map((mark) => mark.time));
+  const profit = profitOf(account).toNumber();
+  const latest = newest
+    .reverse()
+    .flatMap(({ value: { symbol, price } }) =>
+      price !== null && symbols.includes(symbol) ? [{ time, symbol, price, profit }] : [],
+    );
+  return equityCurve([...marks, ...latest], capital);
 }

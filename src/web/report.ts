@@ -4,9 +4,10 @@ import { dirname } from 'node:path';
 import { InputError, messageOf } from '../domain/errors.js';
 import { type Candle, type Timeframe, timeframeMs } from '../domain/market/candle.js';
 import { resample } from '../domain/market/resample.js';
+import { HOUR_MS } from '../domain/time.js';
 import { CALLS, DECISIONS, PREDICTIONS } from '../ports/collections.js';
 import { DAILY_MARKS } from '../steps/reflection/collections.js';
-import { equityCurve } from './equity-curve.js';
+import { readEquity } from './equity-curve.js';
 import { contentPolicy, pageHtml, readAssets } from './page.js';
 import type { Chart, EquityPoint, Figure, Overview, Table } from './page-data.js';
 import { type Records, readOverview, rowOf } from './read-overview.js';
@@ -76,8 +77,11 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
   const from = predictions.at(-1)?.value.time ?? clock.now();
   const marks = (await store.list(DAILY_MARKS)).map(({ value }) => value);
   const own = await readOverview(core, MAX_TRADES);
+  // No call is scored sooner than the next close, which a coarse file puts beyond the configured horizon.
+  const candleHours = [...markets.values()].map(({ timeframe }) => timeframeMs(timeframe) / HOUR_MS);
   const overview: Overview = {
     ...own,
+    scoreboard: { ...own.scoreboard, horizonHours: Math.max(own.scoreboard.horizonHours, ...candleHours) },
     mode: 'report',
     symbols: [...markets.keys()],
     title: text.title,
@@ -88,7 +92,7 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
     tables: text.tables ?? [],
   };
   const blocks = [
-    block('equity', equity ?? equityCurve(marks, settings.capital)),
+    block('equity', equity ?? (await readEquity(core, marks))),
     block('rows', rows),
     ...[...markets].map(([symbol, market]) => {
       const chart = chartOf(market, settings.timeframe, from, clock.now(), MAX_CANDLES / markets.size);

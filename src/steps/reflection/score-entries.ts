@@ -1,8 +1,10 @@
 import { decisionKey } from '../../domain/records/decision.js';
 import { type BookChange, markEntry, type OpenEntry, settleEntry } from '../../domain/scoring/scorebook.js';
+import { tradeOutcome } from '../../domain/scoring/trade-outcome.js';
 import { DAY_MS } from '../../domain/time.js';
-import { ACCOUNT, ACCOUNT_KEY, TRADES } from '../../ports/collections.js';
+import { TRADES } from '../../ports/collections.js';
 import type { Core } from '../context.js';
+import { readAccount } from '../trading/account-item.js';
 import { amendPrediction, withOutcome } from './amend-prediction.js';
 
 /** Long enough for an unresolved order to be found, or for a closed position's record to be written. */
@@ -16,7 +18,7 @@ export async function scoreEntries(
   changes: BookChange[],
 ): Promise<void> {
   const now = clock.now();
-  const openId = (await store.get(ACCOUNT, ACCOUNT_KEY))?.value.positions[symbol]?.id;
+  const openId = (await readAccount(store)).positions[symbol]?.id;
   for (const { id, missingSince } of entries) {
     if (id === openId) {
       if (missingSince !== null) changes.push((book) => markEntry(book, { id, missingSince: null }));
@@ -24,9 +26,8 @@ export async function scoreEntries(
     }
     const trade = (await store.get(TRADES, decisionKey(id)))?.value;
     if (trade) {
-      const pnl = Number(trade.pnl);
-      const outcome = pnl === 0 ? 'flat' : pnl > 0 ? 'win' : 'loss';
-      await amendPrediction(store, id, (prediction) => withOutcome(prediction, outcome, trade.pnl, trade.r));
+      const { actual_outcome: outcome, pnl, r } = tradeOutcome(trade);
+      await amendPrediction(store, id, (prediction) => withOutcome(prediction, outcome, pnl, r));
       changes.push((book) => settleEntry(book, id, trade));
     } else if (missingSince === null) {
       changes.push((book) => markEntry(book, { id, missingSince: now }));

@@ -1,4 +1,5 @@
 import { messageOf } from '../../domain/errors.js';
+import { tradeOutcome } from '../../domain/scoring/trade-outcome.js';
 import type { EquityPoint, Overview, Pulse, Row, Source } from '../page-data.js';
 import { compareIds } from './route.js';
 
@@ -36,6 +37,12 @@ export class Model {
     model.running = pulse?.running ?? [];
     model.#stamp = pulse?.stamp;
     return model;
+  }
+
+  /** A trade closes between decisions, and its entry is scored only at the next one. The page need not wait. */
+  settled(row: Row): Row {
+    const trade = row.actual_outcome === 'pending' && this.overview.trades.find(({ id }) => id === row.id);
+    return trade ? { ...row, ...tradeOutcome(trade) } : row;
   }
 
   /** Loads the rest, and then follows a live account for as long as the page is open. */

@@ -23,7 +23,7 @@ export function regimeLabel(regime: RegimeName | null): Child {
 }
 
 export function gain(value: number | string | null, unit = '', digits = 2): Child {
-  return value === null ? NONE : el('span', toneOf(value), signed(value, digits) + unit);
+  return value === null ? NONE : el('span', toneOf(Number(value).toFixed(digits)), signed(value, digits) + unit);
 }
 
 /** A bar for a share from 0 to 1. It only repeats a number that stands beside it. */

@@ -47,10 +47,10 @@ function summary(debate: Debate, running: boolean): HTMLElement {
   );
 }
 
-function outcomeCard({ overview }: Model, { action }: Decision, { row, trade }: Aftermath): Child {
+function outcomeCard(model: Model, { action }: Decision, { row, trade }: Aftermath): Child {
   if (!row) return null;
-  const outcome =
-    trade && row.actual_outcome === 'pending' ? (Number(trade.pnl) > 0 ? 'win' : 'loss') : row.actual_outcome;
+  const { overview } = model;
+  const { actual_outcome: outcome, r } = model.settled(row);
   const { tone, meaning } = OUTCOMES[outcome];
   return card(
     'What came of it',
@@ -60,7 +60,7 @@ function outcomeCard({ overview }: Model, { action }: Decision, { row, trade }: 
       ['Closed', trade && dateTime(trade.exitTime)],
       ['Exit', trade && [price(trade.exitPrice), el('small', 'muted', words(trade.exitReason))]],
       ['Profit', trade && gain(trade.pnl, ` ${overview.currency}`)],
-      [trade ? 'Of the risk' : 'Had it been taken', (trade || row.r !== null) && gain(trade?.r ?? row.r, 'R')],
+      [trade ? 'Of the risk' : 'Had it been taken', r !== null && gain(r, 'R')],
     ]),
     note(outcome === 'pending' && action.kind === 'enter' ? 'It is scored when the trade closes.' : meaning),
   );

@@ -47,7 +47,8 @@ export function symbolColumn<T extends { symbol: string }>(symbols: readonly str
   return symbols.length > 1 ? [{ title: 'Symbol', cell }] : [];
 }
 
-export function decisionTable({ overview }: Model, rows: readonly Row[]): HTMLElement {
+export function decisionTable(model: Model, rows: readonly Row[]): HTMLElement {
+  const { overview } = model;
   const columns: Column<Row>[] = [
     { title: 'Time', cell: ({ time }) => timeCell(time) },
     ...symbolColumn(overview.symbols),
@@ -61,7 +62,7 @@ export function decisionTable({ overview }: Model, rows: readonly Row[]): HTMLEl
       cell: ({ move_pct }) => gain(move_pct, '%'),
       style: 'wide num',
     },
-    { title: 'Outcome', cell: outcomeCell, style: 'num wraps' },
+    { title: 'Outcome', cell: (row) => outcomeCell(model.settled(row)), style: 'num wraps' },
   ];
   return table('Decisions', columns, rows, ({ id }) => id);
 }

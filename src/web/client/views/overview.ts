@@ -1,4 +1,4 @@
-import type { Figure } from '../../page-data.js';
+import type { Figure, Overview } from '../../page-data.js';
 import { drawdowns, equityPanel } from '../charts/equity-chart.js';
 import { type Child, el, fill } from '../dom.js';
 import { counted, dollars, fixed, NONE, percent, signed } from '../format.js';
@@ -10,9 +10,21 @@ import { positionsCard } from './trades.js';
 
 const LATEST = 8;
 
+/** The list is more up to date than the scoreboard, but holds only the newest trades. */
+function tradeTotals({ trades, scoreboard }: Overview): Overview['scoreboard']['trades'] {
+  const count = trades.length;
+  if (count <= scoreboard.trades.count) return scoreboard.trades;
+  return {
+    count,
+    wins: trades.filter(({ r }) => r > 0).length,
+    meanR: trades.reduce((sum, { r }) => sum + r, 0) / count,
+  };
+}
+
 function accountFigures({ overview, equity: curve }: Model): Figure[] {
   const { equity, capital, currency, drawdownPct, scoreboard, spendToday } = overview;
-  const { trades, holdRatePct, decisions } = scoreboard;
+  const { holdRatePct, decisions } = scoreboard;
+  const trades = tradeTotals(overview);
   const held = curve?.at(-1)?.buyAndHold;
   const worst = drawdowns(curve ?? [], 'equity').reduce((a, b) => Math.max(a, -b), drawdownPct);
   const figures: Figure[] = [
