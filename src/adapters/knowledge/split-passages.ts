@@ -5,7 +5,7 @@ export interface Section {
 }
 
 /** In UTF-8, because that is how prompts are budgeted: about 500 English characters, or 165 Chinese. */
-export const MAX_PASSAGE_BYTES = 500;
+const MAX_PASSAGE_BYTES = 500;
 const MAX_HEADING = 80;
 
 /** Paragraphs, then sentences, clauses, words and at last characters. */

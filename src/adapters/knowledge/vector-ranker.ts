@@ -14,7 +14,7 @@ export interface VectorParts {
 }
 
 /** A block of vectors, in base64, keyed by a hash of the model and the texts. */
-export const VECTORS: Collection<string[]> = { name: 'vector', format: 1, schema: z.array(z.string()), keepDays: 90 };
+const VECTORS: Collection<string[]> = { name: 'vector', format: 1, schema: z.array(z.string()), keepDays: 90 };
 
 /** 32 vectors of 8,192 dimensions still fit one stored item. */
 const MAX_BLOCK = 32;
