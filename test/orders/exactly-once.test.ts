@@ -217,6 +217,21 @@ describe('no position without a stop', () => {
     expect(await t.trades()).toMatchObject([{ exitReason: 'by_hand', exitPrice: '100' }]);
   });
 
+  test("a cancelled stop that the venue forgets does not make the user's earlier sale the position's", async () => {
+    const t = paperTrader();
+    let own = 500;
+    t.exchange.holding = async () => String(own + Number(await t.paper.holding(BTC)));
+    await t.enter();
+    own -= 50;
+    const sale = { venueId: 'own', time: START + MINUTE_MS, side: 'sell', quantity: '50', price: '100', feeQuote: '5' };
+    t.exchange.fills = async (_symbol, since) => (since < sale.time ? [sale] : []);
+    t.exchange.lookup = (order) =>
+      t.paper.lookup(order).then((state) => (isStop(order) && state.status === 'done' ? null : state));
+    t.clock.time += 5 * MINUTE_MS;
+    expect(await t.exit()).toMatchObject({ kind: 'exit', quantity: '31' });
+    expect(await t.paper.holding(BTC)).toBe('0');
+  });
+
   test('a refused key alerts once and is not retried', async () => {
     const t = paperTrader();
     await t.enter();

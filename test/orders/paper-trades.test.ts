@@ -3,6 +3,7 @@ import { PAPER } from '../../src/adapters/paper/paper-book.js';
 import { accountSchema } from '../../src/domain/account/account.js';
 import { equityOf, exposureOf } from '../../src/domain/account/ledger.js';
 import { HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
+import { closePositions } from '../../src/steps/trading/close-positions.js';
 import { BTC, paperTrader, START } from './trader.js';
 
 describe('the ledger', () => {
@@ -118,6 +119,15 @@ describe('a paper stop at 97', () => {
 });
 
 describe('exits', () => {
+  test('a close has no decision before it, so a stale mark is no cost of delay', async () => {
+    const t = paperTrader();
+    await t.enter();
+    t.clock.time += MINUTE_MS;
+    t.market.price = 99;
+    await closePositions(t.context, { symbol: BTC });
+    expect((await t.costs())[1]).toMatchObject({ purpose: 'exit', decisionPrice: '99', delayCostBps: 0, delayMs: 0 });
+  });
+
   test('a range trade takes its target, and leaves no stop behind', async () => {
     const t = paperTrader();
     await t.enter();

@@ -15,7 +15,7 @@ export const MUTATIONS = {
   lookup: { file: 'follow-claim.ts', from: "result.outcome === 'rejected'", to: "result.outcome !== 'accepted'" },
   'stop-or-close': {
     file: 'settle-claim.ts',
-    from: "withExit(position, 'no_stop', now)",
+    from: "withExit(position, 'no_stop')",
     to: '{ ...position, stopRetryAt: now + RETRY_MS }',
   },
   reservation: { file: 'ledger.ts', from: 'let exposure = reservedOf(account);', to: 'let exposure = dec(0);' },

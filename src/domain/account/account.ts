@@ -9,7 +9,7 @@ import { sideSchema } from '../risk/action.js';
 
 const exitReasonSchema = z.enum(EXIT_REASONS);
 
-export const positionSchema = z.object({
+const positionSchema = z.object({
   /** The id of the decision that opened it. */
   id: z.string(),
   symbol: z.string(),
@@ -59,7 +59,7 @@ export const positionSchema = z.object({
   audit: z.enum(['none', 'wanted', 'needed']),
 
   /** Set once the position must go. It outlives the worker that decided so. */
-  exit: z.object({ reason: exitReasonSchema, origin: originSchema, retryAt: z.number() }).nullable(),
+  exit: z.object({ reason: exitReasonSchema, origin: originSchema.nullable(), retryAt: z.number() }).nullable(),
   /** Orders in a row that came to nothing. */
   failures: z.int(),
   stopRetryAt: z.number(),

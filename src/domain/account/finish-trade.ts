@@ -70,7 +70,7 @@ export function finishTrade(before: Account, position: Position, cooldownMs: num
   const dust = dec(bookOf(account, symbol).dust).plus(quantity).toFixed();
   account = withBook(account, symbol, { dust, cooldownUntil: trade.exitTime + cooldownMs });
   account = post(account, symbol, { kind: 'closed', trade });
-  if (exit?.reason === 'judge') {
+  if (exit?.reason === 'judge' && exit.origin) {
     account = post(account, symbol, { kind: 'outcome', planId: exit.origin.decisionId, action: judgedExit(trade) });
   }
   // Nearly every spot trade leaves less than one step behind. That shows in `status`, and is worth no alert.

@@ -6,13 +6,9 @@ import type { ExitReason } from '../records/trade.js';
 import { signOf } from '../risk/action.js';
 import type { Position } from './account.js';
 
-/** Marks the position to be closed at once. The first reason stands. */
-export function withExit(position: Position, reason: ExitReason, now: number, origin?: Origin): Position {
-  const exit = position.exit ?? {
-    reason,
-    origin: origin ?? { decisionId: position.id, time: now, price: toDecimal(position.mark) },
-  };
-  return { ...position, exit: { ...exit, retryAt: 0 }, failures: 0 };
+/** Marks the position to be closed at once. The first reason stands. `origin` is the price that called for it, if any. */
+export function withExit(position: Position, reason: ExitReason, origin: Origin | null = null): Position {
+  return { ...position, exit: { ...(position.exit ?? { reason, origin }), retryAt: 0 }, failures: 0 };
 }
 
 /** Books closing fills. */

@@ -51,12 +51,12 @@ export function reviewPosition(
   const { id, side, target, trails, stop, stops } = position;
   const price = side === 'long' ? quote.bid : quote.ask;
   if (!trails && target !== null && signOf(side) * (price - target) >= 0) {
-    return withExit(position, 'target', now, { decisionId: id, time: now, price: toDecimal(target) });
+    return withExit(position, 'target', { decisionId: id, time: now, price: toDecimal(target) });
   }
   // A resting stop gets some room to fire by itself. One that has not, or a new level that is already passed, is an exit.
   const roomBps = stop === before.stop ? settings.execution.maxSlippageBps : 0;
   if (signOf(side) * (1 - price / Number(stop)) * 10_000 < roomBps) return position;
-  return withExit(position, stops.length > 1 ? 'trailing_stop' : 'stop', now, {
+  return withExit(position, stops.length > 1 ? 'trailing_stop' : 'stop', {
     decisionId: id,
     time: now,
     price: stop,

@@ -33,14 +33,14 @@ export function claimStop(account: Account, position: Position, claimant: Claima
 }
 
 export function claimExit(account: Account, position: Position, price: number, claimant: Claimant): Account {
-  if (!position.exit) return account;
-  const { origin } = position.exit;
+  const arrivalPrice = toDecimal(price);
+  const origin = position.exit?.origin ?? { decisionId: position.id, time: claimant.now, price: arrivalPrice };
   const order: Order = {
     ...closing(position),
     purpose: 'exit',
     stopPrice: null,
     origin,
-    arrivalPrice: toDecimal(price),
+    arrivalPrice,
   };
   return withClaim(withPosition(account, { ...position, mark: price, markedAt: claimant.now }), order, claimant);
 }

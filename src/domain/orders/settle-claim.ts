@@ -11,6 +11,7 @@ import { post, raise } from './outbox.js';
 
 const MOST_FAILURES = 3;
 const RETRY_MS = MINUTE_MS;
+const STALE_LOOKUP_MS = 10_000;
 
 /** Why an order came to nothing. */
 interface Failure {
@@ -31,7 +32,7 @@ function stopFailed(account: Account, position: Position, failure: Failure, now:
     return raise(waiting, symbol, 'no_stop', `${id} stuck`, message);
   }
   const message = `The stop on ${symbol} could not be placed, so the position is being closed: ${failure.message}`;
-  return raise(withPosition(account, withExit(position, 'no_stop', now)), symbol, 'no_stop', id, message);
+  return raise(withPosition(account, withExit(position, 'no_stop')), symbol, 'no_stop', id, message);
 }
 
 /** An exit that keeps failing gives way to the stop, so that the position does not wait unprotected. */
@@ -70,12 +71,20 @@ export function settleRejected(
   const position = account.positions[symbol];
   // The price passed a trailed stop while it was being moved: that is the stop's own exit, and no fault.
   if (cause === 'would_trigger' && position && position.stops.length > 1 && !position.exit) {
-    account = withPosition(account, withExit(position, 'trailing_stop', now));
+    account = withPosition(account, withExit(position, 'trailing_stop'));
   }
   return failed(account, claim, { code: 'order_rejected', message, final: cause !== 'expired' }, now);
 }
 
-export function settleMissing(account: Account, claim: Claim, now: number): Account {
+function stopEnded(account: Account, { symbol, purpose }: Claim, time: number): Account {
+  const position = account.positions[symbol];
+  if (purpose !== 'stop' || !position) return account;
+  return withPosition(account, afterStopEnded(position, time, bookOf(account, symbol).dust));
+}
+
+export function settleMissing(before: Account, claim: Claim, now: number): Account {
+  // A stop is cancelled only just after a lookup has shown it, though that may have been a little out of date.
+  const account = claim.state === 'cancelling' ? stopEnded(before, claim, claim.since - STALE_LOOKUP_MS) : before;
   const message = `The exchange has no record of the ${claim.purpose} order ${claim.clientId}.`;
   const settled = failed(account, claim, { code: 'never_placed', message, final: false }, now);
   if (claim.purpose !== 'entry' || claim.state === 'claimed' || claim.state === 'unanswered') return settled;
@@ -96,10 +105,7 @@ function settleUnfilled(account: Account, claim: Claim, now: number): Account {
 /** Books an order that is final. Removing the claim in the same write is what makes each fill count once. */
 export function settleDone(stored: Account, claim: Claim, state: OrderState, now: number): Account {
   const { symbol, purpose } = claim;
-  const guarded = purpose === 'stop' && stored.positions[symbol];
-  const before = guarded
-    ? withPosition(stored, afterStopEnded(guarded, state.time, bookOf(stored, symbol).dust))
-    : stored;
+  const before = stopEnded(stored, claim, state.time);
   const filled = Number(state.filled) > 0;
   const costed =
     filled || purpose !== 'stop' ? post(before, symbol, { kind: 'fill', tca: tcaOf(claim, state) }) : before;
@@ -111,6 +117,6 @@ export function settleDone(stored: Account, claim: Claim, state: OrderState, now
   const stopReason = Number(claim.stopPrice) === position.stops[0]?.price ? 'stop' : 'trailing_stop';
   const reason = purpose === 'exit' && position.exit ? position.exit.reason : stopReason;
   // Whatever a partial fill leaves is sold next, after a look at what is really there.
-  const rest = withExit(reduced(position, state, reason), reason, now);
+  const rest = withExit(reduced(position, state, reason), reason);
   return withPosition(account, { ...rest, audit: 'wanted', venueIds: [...rest.venueIds, state.venueId] });
 }

@@ -34,7 +34,7 @@ async function closeSymbol(context: Trading, symbol: string): Promise<CloseRepor
         const { position } = desk;
         if (!position) return;
         id = position.id;
-        await desk.commit((account, now) => withPosition(account, withExit(position, 'close', now)));
+        await desk.commit((account) => withPosition(account, withExit(position, 'close')));
       };
       const entering = !desk.position;
       await wish();

@@ -41,9 +41,9 @@ async function enter(desk: Desk, plan: Plan, intent: EntryIntent): Promise<void>
 function exit(desk: Desk, plan: Plan): Promise<void> {
   const { position } = desk;
   const origin = { decisionId: plan.id, time: plan.decidedAt, price: toDecimal(plan.decisionPrice) };
-  return desk.commit((account, now) =>
+  return desk.commit((account) =>
     position?.id === plan.positionId
-      ? withPosition(account, withExit(position, 'judge', now, origin))
+      ? withPosition(account, withExit(position, 'judge', origin))
       : refuse(account, plan, POSITION_CLOSED),
   );
 }

@@ -22,7 +22,7 @@ type PositionStatus = Pick<
   'id' | 'symbol' | 'side' | 'quantity' | 'entryPrice' | 'stop' | 'target' | 'trails' | 'mark' | 'reason'
 > & { openedAt: string; markedAt: string; pnl: Decimal; stopRests: boolean; closing: ExitReason | null };
 
-export type TradeJson = Omit<Trade, 'entryTime' | 'exitTime' | 'stops'> & { entryTime: string; exitTime: string };
+type TradeJson = Omit<Trade, 'entryTime' | 'exitTime' | 'stops'> & { entryTime: string; exitTime: string };
 
 export interface Status {
   account: string;
