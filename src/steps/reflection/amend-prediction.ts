@@ -24,7 +24,7 @@ export async function amendPrediction(
 export function withOutcome(
   prediction: Prediction,
   outcome: Prediction['actual_outcome'],
-  pnl = '0',
+  pnl: Prediction['pnl'] = '0',
   r: number | null = null,
 ): Prediction {
   return prediction.actual_outcome === 'pending' ? { ...prediction, actual_outcome: outcome, pnl, r } : prediction;
