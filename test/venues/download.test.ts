@@ -105,7 +105,7 @@ test('nothing is mixed into a folder that holds something else', async () => {
   writeFileSync(file, readFileSync(join(`${folder}-eth`, 'candles.csv')));
   await expect(download()).rejects.toThrow(/prices in .* are not those/);
   writeFileSync(file, 'timestamp,open,high,low,close,volume,my_signal\n');
-  await expect(download()).rejects.toThrow(/no longer has the columns/);
+  await expect(download()).rejects.toThrow(/no longer starts with just the columns/);
 
   const own = scratch();
   writeFileSync(join(own, 'Candles.CSV'), 'mine');

@@ -27,11 +27,12 @@ export function notThisFolder(problem: string): InputError {
 }
 
 /** A file may have been saved again with other separators. If it has gained columns, rewriting it would lose them. */
-async function isAsWritten(file: string, headers: string[]): Promise<boolean> {
+async function isAsWritten(file: string, written: string): Promise<boolean> {
   if (!existsSync(file)) return false;
-  const [header = ''] = (await readFile(file, 'utf8')).split('\n', 1);
-  if (headers.includes(String(header.toLowerCase().match(/\w+/g)))) return true;
-  throw notThisFolder(`${file} no longer has the columns that it was downloaded with`);
+  const [header = ''] = (await readFile(file, 'utf8')).split(/[\r\n]/, 1);
+  const columns = header.toLowerCase().match(/[\p{L}\d_]+/gu);
+  if (columns?.every((column) => written.split(',').includes(column))) return true;
+  throw notThisFolder(`${file} no longer starts with just the columns that it was downloaded with`);
 }
 
 /** What the folder already holds, if that is more of the same market. */
@@ -46,13 +47,11 @@ export async function readHistory(folder: string, found: Origin | undefined, wan
     throw notThisFolder(`${folder} holds ${describeOrigin(found)}, not ${describeOrigin(wanted)}`);
   }
   const [candleFile, fundingFile] = [join(folder, CANDLES_FILE), join(folder, FUNDING_FILE)];
-  const read = (await isAsWritten(candleFile, [CANDLE_HEADER, TAKER_HEADER]))
-    ? await readCandles(candleFile, {})
-    : null;
+  const read = (await isAsWritten(candleFile, TAKER_HEADER)) ? await readCandles(candleFile, {}) : null;
   if (read?.timeframe && timeframeMs(read.timeframe) !== timeframeMs(wanted.timeframe)) {
     throw notThisFolder(`${candleFile} now holds ${read.timeframe} candles, not ${wanted.timeframe} ones`);
   }
-  const spec = (await isAsWritten(fundingFile, [FUNDING_HEADER])) && SERIES_FILES.funding;
+  const spec = (await isAsWritten(fundingFile, FUNDING_HEADER)) && SERIES_FILES.funding;
   const { funding = [] } = spec ? await readSeries(fundingFile, spec, {}) : {};
   return { candles: read?.candles ?? [], funding };
 }

@@ -244,6 +244,14 @@ describe.concurrent('particular venues', () => {
     context.expect(await exchange.lookup(stop)).toMatchObject({ status: 'done', filled: '0.1' });
   });
 
+  test('a Binance stop whose order found nothing to close is final, even once that order is forgotten', async (context) => {
+    const { exchange, venue, send, clock } = await openAccount(context, { market: 'perpetual' });
+    const stop = await send('sell', '0.1', { stopPrice: '59000' });
+    venue.setPrice(58_000);
+    clock.time += 4 * DAY_MS;
+    context.expect(await exchange.lookup(stop)).toMatchObject({ status: 'done', filled: '0' });
+  });
+
   test('a missing secret is named, and another exchange is refused', async (context) => {
     const { exchange, venue } = await openAccount(context, { id: 'okx', secrets: { EXCHANGE_API_PASSWORD: ' ' } });
     await context.expect(exchange.holding(SYMBOL)).rejects.toThrow('live trading on okx needs EXCHANGE_API_PASSWORD,');

@@ -158,12 +158,14 @@ function privateRoutes(book, clock) {
   const namedAlgo = (query) => (order) => isAlgo(order) && order.clientId === query.clientAlgoId;
   const remembered = (order) => {
     const age = clock.now() - order?.createdAt;
-    const forgotten = !spot && (age > 90 * DAY || (order?.status === 'cancelled' && age > 3 * DAY));
+    const forgotten =
+      !spot && (age > 90 * DAY || (order?.status !== 'open' && !order?.child && order?.filled.eq(0) && age > 3 * DAY));
     return order && !forgotten ? order : refuse('missing');
   };
   const trades = (query) => {
     const longest = spot ? DAY : 7 * DAY;
     if (query.endTime - query.startTime > longest) refuse('span');
+    if (query.orderId && query.startTime) refuse('parameter');
     const from = query.startTime ?? (spot ? 0 : clock.now() - longest);
     const fills = (query.orderId ? book.fillsOf(Number(query.orderId)) : book.fills)
       .filter(within(from, query.endTime ?? (spot ? undefined : Number(from) + longest)))

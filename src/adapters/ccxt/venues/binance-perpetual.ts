@@ -1,7 +1,7 @@
 import type { binance, MarketInterface as Market } from 'ccxt';
 import * as z from 'zod';
 import { dec, toDecimal } from '../../../domain/decimal.js';
-import { DAY_MS } from '../../../domain/time.js';
+import { DAY_MS, HOUR_MS } from '../../../domain/time.js';
 import {
   acknowledgement,
   CANCEL_REFUSED,
@@ -16,6 +16,7 @@ import { halving, inWindows } from './paging.js';
 import { amount, type Execution, id, time, unlessCode, type Venue } from './venue.js';
 
 const DEAD_STOP_STATUSES = ['CANCELED', 'EXPIRED', 'REJECTED'];
+const UNFILLED_KEPT_MS = 3 * DAY_MS;
 
 const stopSchema = z.object({
   algoId: id,
@@ -41,10 +42,12 @@ export function binancePerpetual(client: binance): Venue {
   async function lookupOrder({ id: symbol }: Market, which: object): Promise<Execution | null> {
     const order = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetOrder({ symbol, ...which }));
     if (order === null) return null;
-    // With no start, only the last week's trades are searched.
-    return executionOf(order, (orderId, updateTime) =>
-      client.fapiPrivateGetUserTrades({ symbol, orderId, startTime: updateTime - DAY_MS, limit: PAGE_SIZE }),
-    );
+    return executionOf(order, (orderId, updateTime) => {
+      // An order id finds only the last week's trades, and nothing says that it may be sent with a span.
+      const recent = client.nonce() - updateTime < 6 * DAY_MS;
+      const which = recent ? { orderId } : { startTime: updateTime - HOUR_MS, endTime: updateTime + HOUR_MS };
+      return client.fapiPrivateGetUserTrades({ symbol, limit: PAGE_SIZE, ...which });
+    });
   }
 
   async function openStops({ id: symbol }: Market): Promise<Stop[]> {
@@ -63,8 +66,11 @@ export function binancePerpetual(client: binance): Venue {
     const orderId = Number(stop.actualOrderId) > 0 ? stop.actualOrderId : null;
     const triggered = orderId && (await lookupOrder(market, { orderId }));
     if (triggered) return triggered;
-    // FINISHED is no proof of a fill, nor of none: it stays open until the order that it placed has been read.
-    const done = !orderId && DEAD_STOP_STATUSES.includes(stop.algoStatus);
+    // FINISHED is no proof of a fill, nor of none: it stays open until the order that it placed has been read, or
+    // has been forgotten for having no fill.
+    const done = orderId
+      ? client.nonce() - stop.updateTime > UNFILLED_KEPT_MS
+      : DEAD_STOP_STATUSES.includes(stop.algoStatus);
     return { venueId: stop.algoId, done, time: stop.updateTime, fills: [] };
   }
 

@@ -49,7 +49,8 @@ export async function executionOf(
   readTrades: (orderId: string, updateTime: number) => Promise<unknown>,
 ): Promise<Execution> {
   const { orderId, status, executedQty, updateTime } = orderSchema.parse(reply);
-  const fills = executedQty === '0' ? [] : fillsSchema.parse(await readTrades(orderId, updateTime));
+  const trades = executedQty === '0' ? [] : fillsSchema.parse(await readTrades(orderId, updateTime));
+  const fills = trades.filter(({ venueId }) => venueId === orderId);
   const done = FINAL_STATUSES.includes(status) && addsUpTo(fills, executedQty);
   return { venueId: orderId, done, time: updateTime, fills };
 }
