@@ -4,6 +4,8 @@ import type { BuildOptions, Plugin } from 'esbuild';
 const UNUSED: { importer: RegExp; module: RegExp }[] = [
   // Only dYdX needs it, and ccxt does not depend on it.
   { importer: /[\\/]ccxt[\\/]/, module: /^protobufjs\/minimal/ },
+  // Its WebSocket clients, prediction markets, Starknet signing, and an HTTP client that Tribunal replaces.
+  { importer: /[\\/]ccxt[\\/]/, module: /^(\.\/src\/(pro|prediction)\/|@scure\/starknet|ws$|undici$)/ },
   // Without these the interpreter starts quickly, and cannot call the real Lambda service.
   { importer: /[\\/]aws-local-stepfunctions[\\/]/, module: /^(@aws-sdk\/|asl-validator$)/ },
 ];
@@ -11,11 +13,11 @@ const UNUSED: { importer: RegExp; module: RegExp }[] = [
 const leaveOutUnused: Plugin = {
   name: 'leave-out-unused',
   setup(build) {
-    build.onResolve({ filter: /^(protobufjs|@aws-sdk\/|asl-validator)/ }, ({ path, importer }) =>
-      UNUSED.some((unused) => unused.importer.test(importer) && unused.module.test(path))
-        ? { path, namespace: 'unused' }
-        : undefined,
-    );
+    for (const { importer, module } of UNUSED) {
+      build.onResolve({ filter: module }, (args) =>
+        importer.test(args.importer) ? { path: 'unused', namespace: 'unused' } : undefined,
+      );
+    }
     build.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {};' }));
   },
 };
@@ -28,8 +30,6 @@ export const BUNDLE_OPTIONS = {
   target: 'node20',
   minify: true,
   mainFields: ['module', 'main'],
-  // Optional native add-ons of ccxt's WebSocket client.
-  external: ['bufferutil', 'utf-8-validate'],
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
