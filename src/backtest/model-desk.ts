@@ -16,7 +16,7 @@ export interface DeskOptions {
   masked: boolean;
 }
 
-const RESUME = 'Its replies so far are cached: run the same command again to go on from there at no cost.';
+const RESUME = 'Its replies so far are cached: run the same command again to go on without paying for them twice.';
 
 /** Everything that one command asks of models goes through here: the reply cache first, then one budget. */
 export class ModelDesk {

@@ -1,6 +1,7 @@
 import { type Decimal, toDecimal } from '../domain/decimal.js';
 import { round } from '../domain/market/window-facts.js';
 import type { ExitReason, Trade } from '../domain/records/trade.js';
+import type { Scoreboard } from '../domain/scoring/scoreboard.js';
 import { isoTime } from '../domain/time.js';
 import { monthlyReturns, monthOf, sumOf, type TradeTotals, totalsBy, totalsOf } from './breakdowns.js';
 import { cutoffCaveat, dataCaveats, runCaveats } from './caveats.js';
@@ -54,6 +55,8 @@ export interface BacktestResult {
   byExitReason: Record<string, TradeTotals>;
   bySymbol: Record<string, TradeTotals>;
   byMonth: Month[];
+  /** Each agent's hit rate and Brier score, and what each gate saved or cost. */
+  scoreboard: Scoreboard;
   trades: TradeLine[];
   /** Daily. */
   equity: { time: string; equity: number; buyAndHold: number }[];
@@ -144,6 +147,7 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
     byExitReason: totalsBy(trades, exitReason),
     bySymbol: totalsBy(trades, ({ symbol }) => symbol),
     byMonth: monthsOf(backtest, known),
+    scoreboard: backtest.scoreboard,
     trades: trades.map((trade) => {
       const { stops: _, ...line } = trade;
       return {

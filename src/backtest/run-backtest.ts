@@ -1,8 +1,8 @@
-import { MemoryStore } from '../adapters/memory/memory-store.js';
 import { ModelError, TribunalError } from '../domain/errors.js';
 import { usesModels } from '../domain/models/choice.js';
 import type { Decision } from '../domain/records/decision.js';
 import type { Trade } from '../domain/records/trade.js';
+import type { Scoreboard } from '../domain/scoring/scoreboard.js';
 import type { Settings } from '../domain/settings/settings.js';
 import { isoTime } from '../domain/time.js';
 import type { Trigger } from '../domain/triggers/trigger.js';
@@ -10,6 +10,7 @@ import { TRADES } from '../ports/collections.js';
 import type { Committee } from '../ports/committee.js';
 import type { Context } from '../steps/context.js';
 import { runDirect } from '../steps/cycle/direct-runner.js';
+import { readScoreboard } from '../steps/reflection/read-scoreboard.js';
 import { reflect } from '../steps/reflection/reflect.js';
 import { createReplay, type Replay } from '../wiring/replay.js';
 import { buyAndHold } from './buy-and-hold.js';
@@ -17,6 +18,7 @@ import { ForgetfulStore } from './forgetful-store.js';
 import type { ModelDesk } from './model-desk.js';
 import type { EquityCurve } from './performance.js';
 import { type Bounds, type Histories, type Period, periodOf } from './period.js';
+import { ReportStore } from './report-store.js';
 import { Tally } from './tally.js';
 import { Watch } from './watch.js';
 
@@ -25,7 +27,7 @@ export interface BacktestPlan {
   settings: Settings;
   histories: Histories;
   bounds?: Bounds;
-  /** Keeps every decision in the replay's store, for a report. */
+  /** Keeps the decisions in the replay's store, for a report. */
   keepRecords?: boolean;
   /** Changes who speaks. */
   recast?: ((committee: Committee, replay: Replay) => Committee) | undefined;
@@ -33,7 +35,7 @@ export interface BacktestPlan {
   decide?: (context: Context, trigger: Trigger) => Promise<Decision>;
 }
 
-export interface Attendance {
+interface Attendance {
   /** Needed when a role runs on a model. */
   desk?: ModelDesk | undefined;
   onDecision?: (decision: Decision) => void;
@@ -50,6 +52,7 @@ export interface Backtest {
   unfinished: ReadonlySet<string>;
   tally: Tally;
   exposedMs: number;
+  scoreboard: Scoreboard;
 }
 
 /** A replay that has not started, so that its size and cost can be told first. */
@@ -109,13 +112,14 @@ async function play(
     unfinished,
     tally,
     exposedMs,
+    scoreboard: await readScoreboard(replay),
   };
 }
 
 /** The production steps on a replay clock, over a fresh paper account that lives in memory. */
 export function prepareBacktest(plan: BacktestPlan): PreparedBacktest {
   const { settings, histories, bounds = {}, keepRecords } = plan;
-  const store = keepRecords ? new MemoryStore() : new ForgetfulStore();
+  const store = keepRecords ? new ReportStore() : new ForgetfulStore();
   const replay = createReplay({ settings, histories, start: 0, store });
   const period = periodOf(settings, histories, replay.market, bounds);
   return {

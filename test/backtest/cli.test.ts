@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { scratch, tribunal, writeCandles, writeConfig } from '../support/cli.js';
@@ -35,6 +35,16 @@ it('prints tables beside buy and hold, and writes the same into a report', async
   const { stdout } = await tribunal(['backtest', 'SOL/USDT', '--market', 'btc.csv', '--report', 'r.html'], { cwd });
   expect(stdout).toMatch(/Backtest of SOL\/USDT.*Buy and hold.*By regime.*By exit reason.*By month/s);
   expect(readFileSync(join(cwd, 'r.html'), 'utf8')).toMatch(/^<!doctype html>/i);
+});
+
+it("takes a downloaded folder's own symbol, and says when its market type differs", async () => {
+  const cwd = scratch();
+  writeCandles(join(cwd, 'candles.csv'), trendingMarket().candles);
+  const origin = { format: 1, exchange: 'okx', market: 'perpetual', symbol: 'ETH/USDT', timeframe: '1h' };
+  writeFileSync(join(cwd, 'source.json'), JSON.stringify(origin));
+  const { json, stderr } = await tribunal(['backtest', '--market', '.', '--json'], { cwd });
+  expect(json().symbols).toEqual(['ETH/USDT']);
+  expect(stderr).toContain('okx perpetual, replayed as spot');
 });
 
 it('compares models under one estimate and one cache, without a terminal to ask', async () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { simulatedMarket } from '../../src/adapters/replay/simulated-market.js';
+import { ReportStore } from '../../src/backtest/report-store.js';
 import { symbolsFor } from '../../src/cli/replay/read-markets.js';
 import { DAY_MS, HOUR_MS } from '../../src/domain/time.js';
 import { DECISIONS, PREDICTIONS } from '../../src/ports/collections.js';
@@ -87,6 +88,14 @@ it('keeps no decision and only unscored predictions, unless a report needs them,
   expect(await stored(full, DECISIONS)).toBe(full.result.decisions.total);
   expect(lean.decisions).toEqual(full.decisions);
   expect(lean.result).toEqual(full.result);
+});
+
+it("keeps every trade's debate for a report, and only the newest holds", async () => {
+  const store = new ReportStore(2);
+  for (const [key, kind] of ['hold', 'enter', 'hold', 'hold', 'exit', 'hold'].entries()) {
+    await store.put(DECISIONS, String(key), { action: { kind } }, 0);
+  }
+  expect((await store.list(DECISIONS)).map(({ key }) => key)).toEqual(['1', '3', '4', '5']);
 });
 
 it('reports a market that never moves as no trades, in numbers', async () => {

@@ -15,5 +15,6 @@ export async function backtest(symbols: string[], options: ReplayOptions): Promi
     subtitle,
     warnings: result.warnings,
     tables: backtestTables(result),
+    scoreboard: result.scoreboard,
   });
 }

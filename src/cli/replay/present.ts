@@ -1,10 +1,14 @@
 import { performanceOf } from '../../backtest/performance.js';
+import { MOST_HOLDS_KEPT } from '../../backtest/report-store.js';
 import { dailyEquity, metricsOf } from '../../backtest/result.js';
 import type { Backtest } from '../../backtest/run-backtest.js';
+import type { Scoreboard } from '../../domain/scoring/scoreboard.js';
 import type { Table } from '../../web/page-data.js';
+import { scoreboardText } from '../dashboard/scoreboard-text.js';
 import { paint, plain, printProgress, printResult } from '../output.js';
 import { tableLines } from '../table.js';
 import { figuresOf } from './backtest-tables.js';
+import { count } from './cells.js';
 import type { Markets, ReplayOptions } from './read-markets.js';
 
 /** What the terminal and the report both show. */
@@ -14,9 +18,13 @@ interface Page {
   warnings: string[];
   tables: Table[];
   findings?: string[];
+  /** For the terminal alone: the report draws its own. */
+  scoreboard?: Scoreboard;
 }
 
-function pageText({ title, subtitle, warnings, tables, findings = [] }: Page): string {
+const OLD_HOLDS = `Of the debates that ended in a hold, only the newest ${count(MOST_HOLDS_KEPT)} were kept.`;
+
+function pageText({ title, subtitle, warnings, tables, findings = [], scoreboard }: Page): string {
   const blocks = [
     [paint('bold', plain(title)), plain(subtitle)],
     warnings.map((warning) => paint('yellow', `! ${plain(warning)}`)),
@@ -25,6 +33,7 @@ function pageText({ title, subtitle, warnings, tables, findings = [] }: Page): s
       ...tableLines(table.columns, table.rows).map((line) => `  ${line}`),
       ...(table.note ? [paint('dim', `  ${plain(table.note)}`)] : []),
     ]),
+    scoreboard ? [scoreboardText(scoreboard)] : [],
     findings.map(plain),
   ];
   return blocks
@@ -46,6 +55,7 @@ export async function present(
   const { writeReport } = await import('../../web/report.js');
   await writeReport(options.report, {
     ...page,
+    warnings: shown.tally.held > MOST_HOLDS_KEPT ? [...page.warnings, OLD_HOLDS] : page.warnings,
     core: shown.replay,
     markets: markets.histories,
     figures: figuresOf(metricsOf(shown), performanceOf(shown.buyAndHold)),

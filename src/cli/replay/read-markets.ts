@@ -8,6 +8,7 @@ import { InputError } from '../../domain/errors.js';
 import type { MarketHistory } from '../../domain/market/history.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
+import { describeOrigin, type Origin, readOrigin } from '../history/origin.js';
 import type { CommonOptions } from '../options.js';
 import { plain, printProgress } from '../output.js';
 
@@ -63,6 +64,11 @@ export function symbolsFor(
   return symbols;
 }
 
+/** A folder from `tribunal download` says what it holds. Any other path has no record to read. */
+function originOf(path: string): Promise<Origin | undefined> {
+  return readOrigin(path).catch(() => undefined);
+}
+
 function withSymbols(settings: Settings, symbols: string[]): Settings {
   const shares = Object.entries(settings.risk.allocationPct).filter(([symbol]) => symbols.includes(symbol));
   return { ...settings, symbols, risk: { ...settings.risk, allocationPct: Object.fromEntries(shares) } };
@@ -71,7 +77,10 @@ function withSymbols(settings: Settings, symbols: string[]): Settings {
 /** The settings, with the replayed symbols in place of the configured ones, and each symbol's history. */
 export async function readMarkets(named: readonly string[], options: ReplayOptions): Promise<Markets> {
   const { settings, secrets } = await loadConfig(options);
-  const symbols = symbolsFor(named, options.market, settings.symbols);
+  const origins = await Promise.all(options.market.map(originOf));
+  const recorded = origins.flatMap((origin) => origin?.symbol ?? []);
+  const known = named.length === 0 && recorded.length === origins.length ? recorded : named;
+  const symbols = symbolsFor(known, options.market, settings.symbols);
   const bounds = {
     from: options.from === undefined ? undefined : parseTimeOption(options.from, '--from'),
     to: options.to === undefined ? undefined : parseTimeOption(options.to, '--to'),
@@ -79,6 +88,10 @@ export async function readMarkets(named: readonly string[], options: ReplayOptio
   const histories = new Map<string, MarketHistory>();
   for (const [index, symbol] of symbols.entries()) {
     const { notes, ...history } = await readMarket(options.market[index] as string, options);
+    const origin = origins[index];
+    if (origin && origin.market !== settings.exchange.market) {
+      notes.push(`These are ${describeOrigin(origin)}, replayed as ${settings.exchange.market} (exchange.market).`);
+    }
     for (const note of notes) printProgress(plain(symbols.length > 1 ? `${symbol}: ${note}` : note));
     histories.set(symbol, history);
   }
