@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
+import { simulatedMarket } from '../../src/adapters/replay/simulated-market.js';
+import { NEW_ACCOUNT } from '../../src/domain/account/account.js';
 import { hold } from '../../src/domain/risk/action.js';
+import { HOUR_MS } from '../../src/domain/time.js';
+import { ACCOUNT, ACCOUNT_KEY } from '../../src/ports/collections.js';
+import { parseTrigger } from '../../src/steps/cycle/admit.js';
+import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
+import { testContext, verdictOf } from '../support/context.js';
 import { at, scoringDesk } from './scoring-desk.js';
 
 const LONG = { side: 'long', price: 100, stop: 96, target: 108, trails: false };
@@ -101,4 +108,26 @@ test('a long with its target below the price is no trade to follow', async () =>
   const decision = await desk.record(refused({ ...LONG, target: 95 }, { code: 'bad_target' }));
   await desk.reflectAt(24);
   expect(await desk.predictionOf(decision)).toMatchObject({ actual_outcome: 'avoided_loss', r: null });
+});
+
+test('through the cycle, a shadow trade that wins gives Kelly its edge back', async () => {
+  const phases = [
+    { days: 100, driftPct: 0.8 },
+    { days: 5, driftPct: -1.5 },
+    { days: 20, driftPct: 0.8 },
+  ];
+  const base = testContext({ history: simulatedMarket({ seed: 1, volatilityPct: 1, phases }) });
+  const judge = async (briefing) => verdictOf(briefing, { confidence: 40, target: briefing.price * 1.085 });
+  const context = { ...base, committee: { ...base.committee, judge } };
+  const losses = [{ id: 'earlier', r: -1 }];
+  await context.store.set(ACCOUNT, ACCOUNT_KEY, { ...NEW_ACCOUNT, kelly: losses });
+
+  const actions = [];
+  while (actions.at(-1)?.kind !== 'enter' && actions.length < 200) {
+    actions.push((await runDirect(context, parseTrigger({}))).action);
+    context.clock.time += 4 * HOUR_MS;
+  }
+  expect(actions[0].code).toBe('no_edge');
+  expect(actions.at(-1)).toMatchObject({ kind: 'enter', code: 'kelly' });
+  expect((await readAccount(context.store)).kelly.at(-1).r).toBeGreaterThan(0);
 });

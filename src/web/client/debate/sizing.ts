@@ -5,6 +5,8 @@ import { nameOf } from '../labels.js';
 import { badge, card, message, meter, pairs } from '../widgets.js';
 
 const LIMIT = 'limit_';
+/** Recorded as holds, though an order may have gone out. */
+const UNSETTLED = ['entry_unresolved', 'exit_pending', 'run_failed'];
 
 function numberPair(name: string, value: number, currency: string): [string, Child] {
   if (name.endsWith('_pct'))
@@ -37,6 +39,7 @@ function limitBars({ numbers, code, kind }: Action, currency: string): Child {
 
 export function sizingCard(action: Action, currency: string): HTMLElement {
   const { kind, code, side, quantity, proposal, numbers } = action;
+  if (UNSETTLED.includes(code)) return card('Order', el('code', '', code), el('p', 'prose', message(action.message)));
   const refused = kind === 'hold' && proposal;
   return card(
     { enter: 'How the size was reached', exit: 'Exit', hold: refused ? 'Which gate held' : 'Why there was no order' }[
