@@ -15,9 +15,13 @@ function withoutLocalPaths(settings: Settings): Settings {
 }
 
 /** The stacks name no account, so synthesis needs no credentials and looks nothing up. */
-export async function buildApp(local: Settings, outdir?: string): Promise<App> {
+export async function buildApp(
+  local: Settings,
+  outdir?: string,
+  region = local.aws.region ?? process.env.CDK_DEFAULT_REGION,
+): Promise<App> {
   const settings = withoutLocalPaths(local);
-  const { name, region = process.env.CDK_DEFAULT_REGION } = settings.aws;
+  const { name } = settings.aws;
   const bundles = mkdtempSync(join(tmpdir(), 'tribunal-bundles-'));
   try {
     await bundleJobs(local, settings, bundles);

@@ -22,8 +22,7 @@ function compile(jobs: [JobName, Job][], outdir: string): Promise<unknown> {
     [...variants].map((leavesOut) =>
       build({
         ...BUNDLE_OPTIONS,
-        // PDFs are read when the index is built, and never in a function.
-        external: [...BUNDLE_OPTIONS.external, 'unpdf', ...(leavesOut ?? [])],
+        external: [...(leavesOut ?? [])],
         entryPoints: jobs
           .filter(([, job]) => job.leavesOut === leavesOut)
           .map(([name]) => ({ in: packagePath(`functions/${name}.ts`), out: `${name}/${CODE}` })),

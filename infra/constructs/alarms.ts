@@ -2,9 +2,8 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import {
   Alarm,
   type AlarmProps,
-  ComparisonOperator,
+  type IAlarm,
   type IMetric,
-  MathExpression,
   Metric,
   TreatMissingData,
 } from 'aws-cdk-lib/aws-cloudwatch';
@@ -48,7 +47,8 @@ export function ownMetric({ aws }: Settings, metricName: string): Metric {
 }
 
 export class Alarms extends Construct {
-  readonly all: Alarm[] = [];
+  /** By name, because moto, which the tests deploy to, cannot resolve a reference to an alarm. */
+  readonly all: IAlarm[] = [];
 
   constructor(scope: Construct, id: string, { settings, machine, monitor, deadLetters }: Watched) {
     super(scope, id);
@@ -67,8 +67,9 @@ export class Alarms extends Construct {
 
     const add = (code: string, atStake: string, metric: IMetric, props: Partial<AlarmProps> = {}): void => {
       const title = code.replaceAll('_', '-');
+      const alarmName = `${name}-${title}`;
       const alarm = new Alarm(this, title, {
-        alarmName: `${name}-${title}`,
+        alarmName,
         alarmDescription: `${atStake} What to do: docs/runbook.md#${title}`,
         metric,
         threshold: 1,
@@ -77,7 +78,7 @@ export class Alarms extends Construct {
         ...props,
       });
       alarm.addAlarmAction(new SnsAction(topic));
-      this.all.push(alarm);
+      this.all.push(Alarm.fromAlarmName(alarm, 'ByName', alarmName));
     };
 
     // Counted by Step Functions, so it sounds for a run that could not even record its failure.
@@ -90,17 +91,9 @@ export class Alarms extends Construct {
     add(
       'silent_monitor',
       'The monitor has made no clean pass for 10 minutes. Resting stops still hold, but targets, trailing stops, paper stops and price triggers do not work.',
-      new MathExpression({
-        label: 'Clean passes',
-        expression: 'FILL(calls, 0) - FILL(errors, 0)',
-        usingMetrics: { calls: monitor.metricInvocations(), errors: monitor.metricErrors() },
-        period,
-      }),
-      {
-        comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
-        evaluationPeriods: 2,
-        treatMissingData: TreatMissingData.BREACHING,
-      },
+      // Each call counts 0 or 1, so a mean of 1 is a period with no clean pass, and no value is one with no pass at all.
+      monitor.metricErrors({ statistic: 'Average', period }),
+      { evaluationPeriods: 2, treatMissingData: TreatMissingData.BREACHING },
     );
     add(
       'dead_letters',

@@ -1,9 +1,9 @@
 import { Duration, type Stack } from 'aws-cdk-lib';
 import {
-  type Alarm,
   AlarmStatusWidget,
   Dashboard,
   GraphWidget,
+  type IAlarm,
   type IMetric,
   LogQueryWidget,
 } from 'aws-cdk-lib/aws-cloudwatch';
@@ -12,7 +12,7 @@ import type { ILogGroup } from 'aws-cdk-lib/aws-logs';
 import { ownMetric, type Watched } from './alarms.js';
 
 /** Returns its address in the console. */
-export function addDashboard(stack: Stack, props: Watched & { alarms: Alarm[]; logGroup: ILogGroup }): string {
+export function addDashboard(stack: Stack, props: Watched & { alarms: IAlarm[]; logGroup: ILogGroup }): string {
   const { settings, machine, monitor, alarms, logGroup } = props;
   const { name } = settings.aws;
   const graph = (title: string, left: IMetric[], period = Duration.hours(1)): GraphWidget =>

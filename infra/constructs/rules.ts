@@ -1,5 +1,5 @@
 import { CfnOutput, Duration, Stack } from 'aws-cdk-lib';
-import { type EventPattern, type IEventBus, Rule } from 'aws-cdk-lib/aws-events';
+import { EventBus, type EventPattern, type IEventBus, Rule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
@@ -17,9 +17,12 @@ export class Rules extends Construct {
   constructor(scope: Construct, id: string, props: TriggerProps & { bus: IEventBus }) {
     super(scope, id);
     const { settings, functions, deadLetters, bus } = props;
+    // By name, because moto, which the tests deploy to, cannot resolve a reference to a bus.
+    const eventBus = EventBus.fromEventBusName(this, 'Bus', settings.aws.name);
+    this.node.addDependency(bus);
     const route = (id: string, job: JobName, eventPattern: EventPattern): void => {
       const target = new LambdaFunction(functions[job], { deadLetterQueue: deadLetters, maxEventAge: MAX_AGE });
-      new Rule(this, id, { eventBus: bus, eventPattern, targets: [target] });
+      new Rule(this, id, { eventBus, eventPattern, targets: [target] });
     };
     const ours = (type: string): EventPattern => ({ source: [EVENT_SOURCE], detailType: [type] });
 

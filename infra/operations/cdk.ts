@@ -14,7 +14,7 @@ export async function withCdk(settings: Settings, region: string, use: (cdk: Cdk
   const assembly = mkdtempSync(join(tmpdir(), 'tribunal-cdk-'));
   try {
     const { buildApp } = await import('../build-app.js');
-    (await buildApp({ ...settings, aws: { ...settings.aws, region } }, assembly)).synth();
+    (await buildApp(settings, assembly, region)).synth();
     await use(async (...args) => {
       const child = spawn(process.execPath, [packagePath('node_modules/aws-cdk/bin/cdk'), ...args, '--app', assembly], {
         stdio: 'inherit',

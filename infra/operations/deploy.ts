@@ -43,16 +43,22 @@ async function report(settings: Settings): Promise<void> {
   }
 }
 
-export async function deploy(settings: Settings): Promise<void> {
-  const target = { name: settings.aws.name, region: await resolveRegion(settings.aws.region) };
-  checkDeployable(settings, target.region);
+/** Everything that involves AWS: the checks of secrets and positions, the stacks, and the exchange's answer. */
+export async function rollOut(settings: Settings, region: string): Promise<void> {
+  const target = { name: settings.aws.name, region };
   await checkStoredSecrets(settings, new Parameters(target));
   await guardChange(target, settings, () =>
-    withCdk(settings, target.region, async (cdk) => {
-      if (!(await new Stacks(target.region).find('CDKToolkit'))) await cdk('bootstrap');
+    withCdk(settings, region, async (cdk) => {
+      if (!(await new Stacks(region).find('CDKToolkit'))) await cdk('bootstrap');
       // The import takes up a retained table whose stack has been deleted.
       await cdk('deploy', '--all', '--require-approval', 'never', '--import-existing-resources');
     }),
   );
   await report(settings);
+}
+
+export async function deploy(settings: Settings): Promise<void> {
+  const region = await resolveRegion(settings.aws.region);
+  checkDeployable(settings, region);
+  await rollOut(settings, region);
 }

@@ -10,13 +10,18 @@ export function staggerMs({ schedule, symbols }: Settings): number {
   return Math.min(1000 * schedule.staggerSeconds, Math.floor(MAX_SPREAD_MS / symbols.length));
 }
 
+/** When the run in this place of a batch starts, in the whole seconds that a Wait state counts. */
+export function startTime(settings: Settings, now: number, place: number): string {
+  return `${isoTime(now + place * staggerMs(settings)).slice(0, 19)}Z`;
+}
+
 /** One run a symbol, spread out from `now`. The keys depend on the window alone, so a second delivery adds no run. */
 export function windowTriggers(settings: Settings, window: number, now: number): Trigger[] {
   return settings.symbols.map((symbol, index) => ({
     kind: 'schedule',
     symbol,
     key: `schedule:${symbol}:${isoTime(window)}`,
-    ...(index > 0 && { startAt: isoTime(now + index * staggerMs(settings)) }),
+    ...(index > 0 && { startAt: startTime(settings, now, index) }),
     execute: false,
   }));
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Settings } from '../settings/settings.js';
 import { isoTime, MINUTE_MS } from '../time.js';
-import { staggerMs } from './stagger.js';
+import { startTime } from './stagger.js';
 import { type Trigger, triggerSchema } from './trigger.js';
 
 const SETTING_OF = {
@@ -52,7 +52,7 @@ export function advanceWatch(watch: Watch, sightings: readonly Sighting[], setti
       shared.question += ` ${crossing.question}`;
       continue;
     }
-    const startAt = isoTime(now + triggers.size * staggerMs(settings));
+    const startAt = startTime(settings, now, triggers.size);
     const key = `${name}:${isoTime(now)}`;
     triggers.set(symbol, { kind, symbol, question: crossing.question, key, startAt, execute: false });
   }
