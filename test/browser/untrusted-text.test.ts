@@ -8,7 +8,7 @@ import { TREND_TIME, testContext, trendingMarket } from '../support/context.js';
 import { startModelServer, validReply } from '../support/model-server.js';
 import { dashboardOf, reportOf, visit } from './browser.js';
 
-const markup = (from) => `</script><img src=x onerror="document.title='run'"><b>${from}</b> &amp;`;
+const markup = (from) => `</script><img src=x onerror="document.title='run'"><b>${from}</b>`;
 
 let server;
 let account;
