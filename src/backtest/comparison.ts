@@ -1,3 +1,4 @@
+import { round } from '../domain/market/window-facts.js';
 import { isoTime } from '../domain/time.js';
 import { blockDays, type Difference, differenceOf, RESAMPLES } from './bootstrap.js';
 import { cutoffCaveat, dataCaveats } from './caveats.js';
@@ -41,7 +42,7 @@ export interface Comparison {
 }
 
 function signed(value: number): string {
-  return `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
+  return `${value >= 0.005 ? '+' : ''}${round(value, 100).toFixed(2)}`;
 }
 
 /** A run that never traded has the Sharpe ratio of cash, whatever its model cost. */

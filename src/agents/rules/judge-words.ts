@@ -76,15 +76,15 @@ export const JUDGE_WORDS: Record<Language, JudgeWords> = {
       no_trend: () => '没有可跟随的日线趋势。',
       downtrend_on_spot: (_, line) => `价格低于趋势线 ${line}，现货无法做空，保持空仓。`,
     },
-    technical: (signal, confidence) => `技术分析师给出 ${signal}，置信度 ${confidence}。`,
+    technical: (signal, confidence) => `技术分析师给出 ${signal}，信心 ${confidence}。`,
     noTechnical: '技术分析师缺席。',
     votes: (buy, sell, hold, mood) =>
       `投票：BUY ${buy}，SELL ${sell}，HOLD ${hold}。综合倾向为 ${mood}（-100 至 100）。`,
-    lessons: (count, first) => `已参考 ${count} 条，只影响置信度，不改变方向。权重最高的一条：${first}`,
+    lessons: (count, first) => `已参考 ${count} 条，只影响信心，不改变方向。权重最高的一条：${first}`,
     noLessons: '没有匹配的经验。',
     entryRisk: (target, gap, atr) => `目标价 ${target} 距现价 ${gap}%，ATR 为 ${atr}。止损和仓位由代码决定。`,
     positionRisk: (entry, stop, gap) => `持仓开仓价 ${entry}，止损位 ${stop}，距现价 ${gap}%。`,
     noRisk: '没有持仓，也不新增风险。',
-    decision: (signal, confidence) => `${signal}，置信度 ${confidence}。`,
+    decision: (signal, confidence) => `${signal}，信心 ${confidence}。`,
   },
 };

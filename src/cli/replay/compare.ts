@@ -34,8 +34,9 @@ async function contendersOf(
   return contenders;
 }
 
-function intervalCells({ estimate, low, high }: Interval, digits: number): string[] {
-  return [fixed(estimate, digits), `${fixed(low, digits)} to ${fixed(high, digits)}`];
+/** An interval from too little data is too narrow to show. */
+function intervalCells({ estimate, low, high }: Interval, digits: number, shown: boolean): string[] {
+  return [fixed(estimate, digits), shown ? `${fixed(low, digits)} to ${fixed(high, digits)}` : '-'];
 }
 
 function tablesOf({ contenders, buyAndHold, differences, method }: Comparison): Table[] {
@@ -57,10 +58,10 @@ function tablesOf({ contenders, buyAndHold, differences, method }: Comparison): 
     {
       title: 'The full debate, less each other',
       columns: ['', 'Sharpe', 'Interval', 'Return a year, %', 'Interval'],
-      rows: differences.map(({ against, sharpe, annualReturnPct }) => [
+      rows: differences.map(({ against, sharpe, annualReturnPct, verdict }) => [
         against,
-        ...intervalCells(sharpe, 2),
-        ...intervalCells(annualReturnPct, 1),
+        ...intervalCells(sharpe, 2, verdict !== 'too_little_data'),
+        ...intervalCells(annualReturnPct, 1, verdict !== 'too_little_data'),
       ]),
       note: `${method.intervalPct}% intervals, so that all ${differences.length} hold together at 95%. ${count(method.days)} days, resampled in blocks of ${method.blockDays}.`,
     },

@@ -15,15 +15,19 @@ export const FUNDAMENTAL: readonly Rule[] = [
     cites: ['active_addresses_change_30d_pct'],
     weight: 1,
     lean: (f) => f.active_addresses_change_30d_pct / 10,
-    en: (f) => `Active addresses changed ${signed(f.active_addresses_change_30d_pct)}% in 30 days.`,
-    zh: (f) => `活跃地址 30 日变化 ${signed(f.active_addresses_change_30d_pct)}%。`,
+    en: (f, lean) =>
+      `Active addresses changed ${signed(f.active_addresses_change_30d_pct)}% in 30 days${bySign(lean, ': the network is drawing users', ': the network is losing users', '')}.`,
+    zh: (f, lean) =>
+      `活跃地址 30 日变化 ${signed(f.active_addresses_change_30d_pct)}%${bySign(lean, '，用户在增加', '，用户在流失', '')}。`,
   }),
   rule({
     cites: ['transactions_change_30d_pct'],
     weight: 0.5,
     lean: (f) => f.transactions_change_30d_pct / 15,
-    en: (f) => `Transactions changed ${signed(f.transactions_change_30d_pct)}% in 30 days.`,
-    zh: (f) => `交易笔数 30 日变化 ${signed(f.transactions_change_30d_pct)}%。`,
+    en: (f, lean) =>
+      `Transactions changed ${signed(f.transactions_change_30d_pct)}% in 30 days${bySign(lean, ': demand for the chain is rising', ': demand for the chain is fading', '')}.`,
+    zh: (f, lean) =>
+      `交易笔数 30 日变化 ${signed(f.transactions_change_30d_pct)}%${bySign(lean, '，链上需求上升', '，链上需求下降', '')}。`,
   }),
   rule({
     cites: ['hash_rate_change_30d_pct'],

@@ -24,8 +24,10 @@ export const ONCHAIN: readonly Rule[] = [
     cites: ['exchange_supply_change_30d_pct'],
     weight: 1,
     lean: (f) => -f.exchange_supply_change_30d_pct / 3,
-    en: (f) => `Coins held at exchanges changed ${signed(f.exchange_supply_change_30d_pct)}% in 30 days.`,
-    zh: (f) => `交易所存量 30 日变化 ${signed(f.exchange_supply_change_30d_pct)}%。`,
+    en: (f, lean) =>
+      `Coins held at exchanges changed ${signed(f.exchange_supply_change_30d_pct)}% in 30 days${bySign(lean, ': holders are putting them away', ': supply is building', '')}.`,
+    zh: (f, lean) =>
+      `交易所存量 30 日变化 ${signed(f.exchange_supply_change_30d_pct)}%${bySign(lean, '，持币者在囤币', '，供给在累积', '')}。`,
   }),
   rule({
     cites: ['stablecoin_change_30d_pct'],

@@ -27,8 +27,10 @@ export const SENTIMENT: readonly Rule[] = [
     cites: ['fear_greed_change_7d'],
     weight: 0.5,
     lean: (f) => f.fear_greed_change_7d / 15,
-    en: (f) => `Fear & Greed moved ${signed(f.fear_greed_change_7d)} points in 7 days.`,
-    zh: (f) => `恐惧贪婪指数 7 日变化 ${signed(f.fear_greed_change_7d)} 点。`,
+    en: (f, lean) =>
+      `Fear & Greed moved ${signed(f.fear_greed_change_7d)} points in 7 days${bySign(lean, ': the mood is lifting', ': the mood is souring', '')}.`,
+    zh: (f, lean) =>
+      `恐惧贪婪指数 7 日变化 ${signed(f.fear_greed_change_7d)} 点${bySign(lean, '，情绪回暖', '，情绪转冷', '')}。`,
   }),
   rule({
     cites: ['funding_7d_mean_pct'],
