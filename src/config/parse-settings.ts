@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { InputError } from '../domain/errors.js';
 import { type Settings, settingsSchema } from '../domain/settings/settings.js';
@@ -27,11 +27,11 @@ function knownKeys(path: readonly PropertyKey[]): string[] {
 
 function unknownKey(path: readonly PropertyKey[], key: string): string {
   const name = (last: string): string => `"${[...path, last].join('.')}"`;
-  if (/(key|secret|token|password)$/i.test(key)) {
+  const nearest = closest(key, knownKeys(path)) as string | undefined;
+  if (/(key|secret|token|password)$/i.test(key) && !(nearest && distance(key, nearest) <= 2)) {
     return `unknown key ${name(key)}. Secrets belong in the environment or in .env, never in this file.`;
   }
-  const known = knownKeys(path);
-  return `unknown key ${name(key)}.${known.length > 0 ? ` Did you mean ${name(closest(key, known))}?` : ''}`;
+  return `unknown key ${name(key)}.${nearest ? ` Did you mean ${name(nearest)}?` : ''}`;
 }
 
 function explain(issue: z.core.$ZodIssue): string[] {

@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { loadConfig } from '../../src/config/load-config.js';
-import { scratch } from '../support/cli.js';
+import { scratch, tribunal } from '../support/cli.js';
 
 function load(text, env = '') {
   const folder = scratch();
@@ -63,5 +63,31 @@ describe('config.yaml', () => {
 describe('config.example.yaml', () => {
   it('shows only defaults', async () => {
     expect((await loadConfig({ config: 'config.example.yaml' })).settings).toEqual((await load('')).settings);
+  });
+});
+
+describe('files as people save them', () => {
+  it.each([
+    'A=1\n  \nMY_KEY=k\n',
+    '```\nMY_KEY=k\n```',
+    '\tMY_KEY=k\t\r\n',
+    Buffer.from('\ufeffMY_KEY=k\r\n', 'utf16le'),
+  ])('finds the key in .env %#', async (env) => expect((await load('', env)).secrets.MY_KEY).toBe('k'));
+
+  it('reads settings that PowerShell wrote', async () => {
+    expect((await load(Buffer.from('\ufeffcapital: 500\r\n', 'utf16le'))).settings.capital).toBe(500);
+  });
+
+  it('passes over a folder named .env', async () => {
+    const folder = scratch();
+    mkdirSync(join(folder, '.env'));
+    writeFileSync(join(folder, 'config.yaml'), 'capital: 500');
+    expect((await loadConfig({ config: join(folder, 'config.yaml') })).settings.capital).toBe(500);
+  });
+
+  it('does not run on the defaults beside a config.yml', async () => {
+    const cwd = scratch();
+    writeFileSync(join(cwd, 'config.yml'), 'capital: 500');
+    expect((await tribunal(['status'], { cwd })).stderr).toContain('Rename config.yml to config.yaml');
   });
 });

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readCandles } from '../../adapters/files/candle-file.js';
 import { readSeries, SERIES_FILES } from '../../adapters/files/series-file.js';
@@ -63,7 +63,6 @@ export function saving(folder: string, write: () => Promise<void>): Promise<void
 }
 
 export async function claimFolder(folder: string, origin: Origin): Promise<void> {
-  await mkdir(folder, { recursive: true });
   await writeWhole(join(folder, ORIGIN_FILE), `${JSON.stringify(origin, null, 2)}\n`);
 }
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { systemClock as clock } from '../../adapters/clock/clocks.js';
-import type { Config } from '../../config/load-config.js';
+import { type Config, envFiles } from '../../config/load-config.js';
 import { activeChannels, checkInbound } from '../../domain/chat/channels.js';
 import { InputError } from '../../domain/errors.js';
 import { usesModels } from '../../domain/models/choice.js';
@@ -42,13 +42,11 @@ function checkDataFolder(folder: string): string {
   return `Records go to ${resolve(folder)}.`;
 }
 
-function checkKeys({ settings, secrets }: Config, configFile: string): Finding[] {
+function checkKeys({ settings, secrets }: Config, configFile: string | undefined): Finding[] {
   const name = 'Keys';
   const required = neededSecrets(settings).flatMap((secret) => (secret.required ? secret.name : []));
   const missing = required.filter((secret) => !secrets[secret]);
-  const exposed = [...new Set(['.env', join(dirname(configFile), '.env')])].filter(
-    (file) => process.platform !== 'win32' && (statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077,
-  );
+  const exposed = envFiles(configFile).filter((file) => process.platform !== 'win32' && statSync(file).mode & 0o077);
   return [
     missing.length > 0
       ? { name, status: 'fail', detail: `Set ${missing.join(', ')} in .env or in the environment.` }
@@ -127,7 +125,7 @@ function chatChecks({ settings, secrets }: Config, send: boolean): Check[] {
 export function checksFor(config: Config, options: DoctorOptions): Check[] {
   const onThisMachine: Check[] = [
     { name: 'Data folder', run: async () => checkDataFolder(options.dataDir) },
-    { name: 'Keys', run: async () => checkKeys(config, options.config ?? '.') },
+    { name: 'Keys', run: async () => checkKeys(config, options.config) },
     {
       name: 'Exchange',
       run: async () => (await import('../../wiring/exchange.js')).checkExchange({ ...config, clock }),

@@ -1,4 +1,4 @@
-import { parseEnv } from 'node:util';
+import { parse as parseEnv } from 'dotenv';
 import { InputError } from '../../domain/errors.js';
 
 const HEADER = "# Tribunal's secrets. Keep this file out of version control. The environment overrides it.\n";

@@ -1,16 +1,8 @@
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parseEnv } from 'node:util';
+import { parse as parseEnv } from 'dotenv';
 import { parse } from 'yaml';
+import { writeWhole } from '../../adapters/files/write-whole.js';
 import { parseSettings } from '../../config/parse-settings.js';
 import { CHANNEL_SECRETS } from '../../domain/chat/channels.js';
 import { lines } from '../../domain/chat/format.js';
@@ -45,24 +37,12 @@ function readEnv(file: string): string {
   }
 }
 
-/** Every file is written aside before any is replaced, so a failure leaves the old ones whole. */
-function writeAll(files: { path: string; text: string; mode: number }[]): void {
-  const drafts: { draft: string; target: string }[] = [];
-  try {
-    for (const { path, text, mode } of files) {
-      const target = existsSync(path) ? realpathSync(path) : path;
-      const draft = `${target}.${process.pid}.tmp`;
-      mkdirSync(dirname(target), { recursive: true });
-      drafts.push({ draft, target });
-      writeFileSync(draft, text, { mode, flag: 'wx' });
-    }
-    for (const { draft, target } of drafts) renameSync(draft, target);
-  } catch (error) {
-    for (const { draft } of drafts) rmSync(draft, { force: true });
-    throw new InputError(`Could not write the files (${messageOf(error)}). Choose another place with --config.`, {
-      cause: error,
+async function save(file: string, text: string, mode?: number): Promise<void> {
+  await writeWhole(existsSync(file) ? realpathSync(file) : file, text, mode).catch((cause) => {
+    throw new InputError(`Could not write ${file} (${messageOf(cause)}). Choose another place with --config.`, {
+      cause,
     });
-  }
+  });
 }
 
 export async function init(options: InitOptions): Promise<void> {
@@ -93,10 +73,9 @@ export async function init(options: InitOptions): Promise<void> {
     else if (options.secretsFromEnv) values[name] = known[name];
   }
   const env = envText(existing, values);
-  writeAll([
-    { path: configFile, text: config, mode: 0o644 },
-    { path: envFile, text: env, mode: 0o600 },
-  ]);
+  // .env only gains lines, so a failure between the two loses nothing.
+  await save(envFile, env, 0o600);
+  await save(configFile, config);
 
   const saved = parseEnv(env);
   const missing = needed
