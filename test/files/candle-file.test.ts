@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readCandles } from '../../src/adapters/files/candle-file.js';
+import { plainNumber } from '../../src/adapters/files/plain-number.js';
 import { InputError } from '../../src/domain/errors.js';
 import { scratch } from '../support/cli.js';
 
@@ -25,6 +26,22 @@ function read(content, options = {}, name = 'candles.csv') {
 const at = (...times) => [HEADER, ...times.map((time) => `${time},10,12,9,11,5`)];
 const isoTimes = ({ candles }) => candles.map(({ time }) => new Date(time).toISOString().slice(0, 16));
 
+test('spreadsheet day numbers with four decimals fall on the hour', async () => {
+  const { candles } = await read(at('45364.0000', '45364.0417', '45364.0833'));
+  expect(candles.map(({ time }) => time - START)).toEqual([0, 3_600_000, 7_200_000]);
+});
+
+test('a plain number is the one that Number reads, to the last bit', () => {
+  fc.assert(
+    fc.property(fc.stringMatching(/^-?\d{1,12}(\.\d{0,12})?$/), (text) => {
+      expect(plainNumber(text, '.')).toBe(Number(text));
+      expect(plainNumber(`${text.replace('.', ',')}\r`, ',')).toBe(Number(text));
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+  for (const text of ['', '-', '.', '0x10', '1.2.3', '1\r2', '1,5']) expect(plainNumber(text, '.')).toBeNaN();
+});
+
 describe('exporters', () => {
   test.each(
     Object.entries({
@@ -43,6 +60,36 @@ describe('exporters', () => {
         'unix,date,open,high,low,close,volume',
         '1.71029E+12,3/13/2024 0:00,1200.5,1300,1100,1250,2500',
         '1.71037E+12,3/14/2024 0:00,1250,1400.25,1240,1390,3000',
+      ],
+      'Investing.com in German': [
+        '"Datum","Zuletzt","Eröffn.","Hoch","Tief","Vol.","+/- %"',
+        '"14.03.2024","1.390,0","1.250,0","1.400,25","1.240,0","3,00K","11,2%"',
+        '"13.03.2024","1.250,0","1.200,5","1.300,0","1.100,0","2,50K","-1,0%"',
+      ],
+      'traditional Chinese, stamped at the close in Beijing': [
+        '收盤時間（北京）,開盤價,最高價,最低價,收盤價,成交量',
+        '2024/03/14 08:00,1200.5,1300,1100,1250,2500',
+        '2024/03/15 08:00,1250,1400.25,1240,1390,3000',
+      ],
+      'an offset in full-width signs over the clock column': [
+        'Date,Time（UTC＋3）,Open,High,Low,Close,Volume',
+        '2024.03.13,03:00,1200.5,1300,1100,1250,2500',
+        '2024.03.14,03:00,1250,1400.25,1240,1390,3000',
+      ],
+      'the volume in the quote currency first': [
+        'time,open,high,low,close,Volume (JPY),Volume (ABC)',
+        '2024-03-13,1200.5,1300,1100,1250,3100000,2500',
+        '2024-03-14,1250,1400.25,1240,1390,4000000,3000',
+      ],
+      'pandas with numbered rows and columns': [
+        ',0,1,2,3,4,5',
+        '0,1710288000000,1200.5,1300,1100,1250,2500',
+        '1,1710374400000,1250,1400.25,1240,1390,3000',
+      ],
+      Gate: ['1710288000,2500,1250,1300,1100,1200.5', '1710374400,3000,1390,1400.25,1240,1250'],
+      HTX: [
+        '{"data":[{"id":1710288000,"open":1200.5,"close":1250,"low":1100,"high":1300,"amount":2500,"vol":3100000},',
+        '{"id":1710374400,"open":1250,"close":1390,"low":1240,"high":1400.25,"amount":3000,"vol":4000000}]}',
       ],
       'Investing.com': [
         '"Date","Price","Open","High","Low","Vol.","Change %"',
@@ -218,6 +265,10 @@ describe('refusals', () => {
     [[HEADER], /no candles/],
     [[], /is empty/],
     [['[[1710288000,1,2'], /not valid JSON/],
+    [at(1710290000000, 1710370000000, 1710460000000), /"1710290000000" was rounded by a spreadsheet/],
+    [at('1.8E+12', '1.8E+12', '1.8E+12'), /was rounded by a spreadsheet/],
+    [at(...Array.from({ length: 48 }, (_, hour) => (45364 + hour / 24).toFixed(2))), /unevenly spaced/],
+    [['Time (EST),open,high,low,close', '2024-03-13 09:00,10,12,9,11'], /line 2: .* as in "Time \(UTC-5\)"/],
   ])('%#', async (lines, message) => {
     const error = await read(lines).catch((caught) => caught);
     expect(error).toBeInstanceOf(InputError);

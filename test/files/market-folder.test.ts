@@ -89,3 +89,8 @@ test('inspect fails on an ambiguous date order until it is given', async () => {
   });
   expect((await tribunal(['inspect', 'one.csv', '--date-order', 'dmy'], { cwd })).stdout).toContain('2024-04-03 00:00');
 });
+
+test('a series that mixes coins is refused', async () => {
+  const folder = folderOf({ 'onchain.csv': 'asset,time,AdrActCnt\nbtc,2024-03-13,900\neth,2024-03-13,500' });
+  await expect(readMarket(folder)).rejects.toThrow('line 3: the symbol changes from "btc" to "eth"');
+});

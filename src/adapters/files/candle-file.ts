@@ -7,7 +7,8 @@ import type { FileOptions } from './file-options.js';
 import { type Merged, mergeRepeats } from './merge-repeats.js';
 import { numberReader } from './number-reader.js';
 import { possibleTimes } from './parse-time.js';
-import { quoted, RowError, readTable, type Table } from './table.js';
+import { symbolCheck } from './symbol-check.js';
+import { RowError, readTable, type Table } from './table.js';
 import { type TimeReader, timeReader } from './time-reader.js';
 
 export interface CandleFile extends Merged {
@@ -24,8 +25,7 @@ function readRows(table: Table, times: TimeReader, columns: CandleColumns, optio
     [columns.open, columns.high, columns.low, columns.close, columns.volume],
     options,
   );
-  const symbol = table.sample[0]?.[columns.symbol];
-  const letters = (cell = ''): string => cell.replace(/[^\p{L}\d]/gu, '').toUpperCase();
+  const checkSymbol = symbolCheck(table);
   const candles: Candle[] = [];
   table.each((row) => {
     const open = numberIn(row, columns.open);
@@ -42,11 +42,7 @@ function readRows(table: Table, times: TimeReader, columns: CandleColumns, optio
           'between the low and the high. Correct or delete the row.',
       );
     }
-    if (symbol && row[columns.symbol] !== symbol && letters(row[columns.symbol] || symbol) !== letters(symbol)) {
-      throw new RowError(
-        `the symbol changes from ${quoted(symbol)} to ${quoted(row[columns.symbol])}. Save one a file.`,
-      );
-    }
+    checkSymbol(row);
     const volume = columns.volume < 0 ? 0 : (numberIn(row, columns.volume) ?? 0);
     if (volume < 0) throw new RowError(`the volume ${volume} is negative. Correct or delete the row.`);
     const takerBuyVolume = columns.takerBuyVolume < 0 ? undefined : numberIn(row, columns.takerBuyVolume);
@@ -77,7 +73,7 @@ function moveToOpenTimes(candles: Candle[], timeframe: Timeframe): void {
 }
 
 export async function readCandles(file: string, options: FileOptions = {}): Promise<CandleFile> {
-  const table = await readTable(file, CANDLE_SHAPE);
+  const table = readTable(file, CANDLE_SHAPE);
   const times = timeReader(table, options);
   const columns = candleColumns(table, times.nextColumn);
   const merged = mergeRepeats(file, readRows(table, times, columns, options));

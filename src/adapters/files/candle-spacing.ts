@@ -22,17 +22,32 @@ export function timeframeOfStep(stepMs: number): Timeframe {
   return `${even / timeframeMs(`1${unit}`)}${unit}`;
 }
 
-function eachStep(candles: Candle[], visit: (stepMs: number, time: number) => void): void {
-  for (let index = 1; index < candles.length; index++) {
-    const { time } = candles[index] as Candle;
-    visit(time - (candles[index - 1] as Candle).time, time);
-  }
+/** `count` equal steps in a row, the first of which leads to `time`. */
+interface Run {
+  stepMs: number;
+  time: number;
+  count: number;
+}
+
+function runsOf(candles: Candle[]): Run[] {
+  const runs: Run[] = [];
+  let run: Run = { stepMs: Number.NaN, time: Number.NaN, count: 0 };
+  let previous = candles[0]?.time ?? 0;
+  candles.forEach(({ time }, index) => {
+    if (time - previous === run.stepMs) run.count++;
+    else if (index > 0) {
+      run = { stepMs: time - previous, time, count: 1 };
+      runs.push(run);
+    }
+    previous = time;
+  });
+  return runs;
 }
 
 /** The shortest step that is common: a thin market leaves out more candles than it has, and a stray stamp is rare. */
 export function timeframeOf(candles: Candle[]): Timeframe | null {
   const steps = new Map<number, number>();
-  eachStep(candles, (step) => steps.set(step, (steps.get(step) ?? 0) + 1));
+  for (const { stepMs, count } of runsOf(candles)) steps.set(stepMs, (steps.get(stepMs) ?? 0) + count);
   const counts = new Map<Timeframe, number>();
   let most = 0;
   for (const [step, count] of steps) {
@@ -49,17 +64,30 @@ export function timeframeOf(candles: Candle[]): Timeframe | null {
 export function findGaps(file: string, candles: Candle[], timeframe: Timeframe): Gap[] {
   const length = timeframeMs(timeframe) * (timeframe.endsWith('M') ? MEAN_MONTH_MS / timeframeMs('1M') : 1);
   const gaps: Gap[] = [];
-  const overlaps: number[] = [];
-  eachStep(candles, (step, time) => {
-    if (step <= length / 2) overlaps.push(time);
-    if (step <= length * 1.5) return;
-
-    gaps.push({ from: candleEnd(time - step, timeframe), to: time, missing: Math.round(step / length) - 1 });
-  });
-  if (overlaps.length > 2 + candles.length / 100) {
+  let overlaps = 0;
+  let firstOverlap: number | undefined;
+  let uneven = 0;
+  for (const { stepMs, time, count } of runsOf(candles)) {
+    if (stepMs > length * 1.5) {
+      const missing = Math.round(stepMs / length) - 1;
+      for (let to = time; to < time + count * stepMs; to += stepMs) {
+        gaps.push({ from: candleEnd(to - stepMs, timeframe), to, missing });
+      }
+    } else if (stepMs <= length / 2) {
+      overlaps += count;
+      firstOverlap ??= time;
+    } else if (Math.abs(stepMs - length) > length / 10) uneven += count;
+  }
+  if (overlaps > 2 + candles.length / 100) {
     throw new InputError(
-      `${file} mixes timeframes: most candles are ${timeframe} apart, but ${overlaps.length} follow sooner, ` +
-        `the first at ${isoTime(overlaps[0] ?? 0)}. Save one timeframe a file.`,
+      `${file} mixes timeframes: most candles are ${timeframe} apart, but ${overlaps} follow sooner, ` +
+        `the first at ${isoTime(firstOverlap ?? 0)}. Save one timeframe a file.`,
+    );
+  }
+  if (uneven > 2 + candles.length / 20) {
+    throw new InputError(
+      `${file} is unevenly spaced: most candles are ${timeframe} apart, but ${uneven} are not. ` +
+        'A spreadsheet may have rounded the times. Use the original, or save them in full.',
     );
   }
   return gaps;

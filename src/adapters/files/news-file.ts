@@ -11,7 +11,7 @@ export async function readNews(
   file: string,
   options: FileOptions,
 ): Promise<{ headlines: Headline[]; undated: number }> {
-  const table = await readTable(file, {
+  const table = readTable(file, {
     isHeader: (names) => names.length > 1 && findColumn(names, TITLE) >= 0,
     holdsText: true,
     expected: 'a header with datetime, headline and source',

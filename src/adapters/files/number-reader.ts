@@ -1,4 +1,5 @@
 import type { DecimalMark, FileOptions } from './file-options.js';
+import { plainNumber } from './plain-number.js';
 import type { Row } from './sheet.js';
 import { quoted, RowError, type Table } from './table.js';
 
@@ -6,7 +7,6 @@ import { quoted, RowError, type Table } from './table.js';
 export type NumberReader = (row: Row, column: number) => number | undefined;
 
 const NO_VALUE = /^(|-+|–|—|\.|null|nan|none|#?n\/?a)$/i;
-const PLAIN_COMMA = /^\d{1,20}(,\d+)?$/;
 const EXPONENTS: Record<string, number> = { k: 3, m: 6, b: 9, t: 12, 万: 4, 亿: 8 };
 const PATTERNS: Record<DecimalMark, RegExp> = {
   point: /^([+-]?)([1-9]\d{0,2}(?:,\d{2,3})*,\d{3}|\d*)(?:\.(\d*))?(?:e([+-]?\d+))?([kmbt万亿%]?)$/i,
@@ -62,19 +62,19 @@ function decimalMarkOf(table: Table, columns: number[]): DecimalMark {
 /** `percentExponent` is -2 where the column holds fractions, so that `0.01%` reads as 0.0001. */
 export function numberReader(table: Table, columns: number[], options: FileOptions, percentExponent = 0): NumberReader {
   const mark = options.decimalMark ?? decimalMarkOf(table, columns);
-  const isPoint = mark === 'point';
-  return (row, column) => {
-    const cell = row[column];
-    if (cell === undefined) return undefined;
-    if (!isPoint && PLAIN_COMMA.test(cell)) return +cell.replace(',', '.');
-    const plain = isPoint ? +cell : 0;
-    // `+` also reads an empty cell, `Infinity` and `0x10`.
-    if (plain !== 0 && Number.isFinite(plain) && !(cell.charCodeAt(1) > 57)) return plain;
+  const sign = mark === 'point' ? '.' : ',';
+  const readDressed = (cell: string, column: number): number | undefined => {
     const text = bare(cell);
     if (NO_VALUE.test(text)) return undefined;
     const value = parseNumber(text, mark, percentExponent);
     if (Number.isFinite(value)) return value;
     const name = table.header[column]?.trim() || `column ${column + 1}`;
     throw new RowError(`${name} is ${quoted(cell)}, which is not a number with a decimal ${mark}. Correct it.`);
+  };
+  return (row, column) => {
+    const cell = row[column];
+    if (!cell) return undefined;
+    const value = plainNumber(cell, sign);
+    return Number.isFinite(value) ? value : readDressed(cell, column);
   };
 }

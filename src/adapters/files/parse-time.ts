@@ -1,6 +1,7 @@
 import { InputError } from '../../domain/errors.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../domain/time.js';
 import { DATE_ORDERS, type DateOrder } from './file-options.js';
+import { plainNumber } from './plain-number.js';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
@@ -10,6 +11,7 @@ const LATEST = Date.UTC(2100, 0, 1);
 /** Without the days that February may lack and the 31st, which `Date.parse` would roll into the next month. */
 const ISO = /^\d{4}-(?!02-29|02-30|\d\d-31)\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-]0\d:\d\d)?)?$/;
 const PLAIN_NUMBER = /^\d+(?:[.,]\d+)?(?:e\+?\d+)?$/i;
+const DAY_COUNT = /^([3-6]\d{4})(?:[.,](\d+))?$/;
 const GROUPED_NUMBER = /^\d{1,3}(?:[,. '’]\d{3}){3,}(?:[.,]0+)?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:[ T]?(\d\d):?(\d\d):?(\d\d)?)?Z?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]? /i;
@@ -27,13 +29,19 @@ export function parseZone(text: string): number | undefined {
   return (match[1] === '-' ? -1 : 1) * (Number(match[2] ?? 0) * HOUR_MS + Number(match[3] ?? 0) * MINUTE_MS);
 }
 
-/** Unix time in any of the four usual units, told apart by size, or a spreadsheet's count of days. */
+/** Unix time in any of the four usual units, told apart by size. */
 function fromNumber(value: number): number {
   if (value >= 1e17) return Math.floor(Math.round(value / 1e3) / 1e3);
   if (value >= 1e14) return Math.floor(value / 1e3);
   if (value >= 1e11) return Math.floor(value);
-  if (value >= 1e8) return Math.round(value * 1e3);
-  return value > 30_000 && value < 70_000 ? EXCEL_EPOCH + Math.round(value * 86_400) * 1000 : Number.NaN;
+  return value >= 1e8 ? Math.round(value * 1e3) : Number.NaN;
+}
+
+/** A spreadsheet's count of days. Four decimals can miss the minute by some seconds. */
+function fromDays(days: string, decimals = ''): number {
+  const time = EXCEL_EPOCH + Math.round(Number(`${days}.${decimals}`) * 86_400) * 1000;
+  const minute = Math.round(time / MINUTE_MS) * MINUTE_MS;
+  return decimals.length === 4 && Math.abs(time - minute) < 5000 ? minute : time;
 }
 
 function monthNumber(text: string): number {
@@ -70,6 +78,8 @@ function fromText(text: string, order: DateOrder, offsetMs: number): number {
     const [, year = '', month = '', day = '', hour = '0', minute, second] = compact;
     return startOfDay(year, month, day) + timeOfDay(hour, minute, second) - offsetMs;
   }
+  const days = DAY_COUNT.exec(text);
+  if (days) return fromDays(days[1] ?? '', days[2]) - offsetMs;
   if (GROUPED_NUMBER.test(text)) return fromNumber(Number(text.replace(/[.,]0{1,2}$/, '').replace(/\D/g, '')));
   if (PLAIN_NUMBER.test(text)) {
     const time = fromNumber(Number(text.replace(',', '.')));
@@ -89,9 +99,7 @@ function fromText(text: string, order: DateOrder, offsetMs: number): number {
   return wallTime - (zone ? (parseZone(zone) ?? Number.NaN) : offsetMs);
 }
 
-function readTime(text: string, order: DateOrder, offsetMs: number): number {
-  const number = text.length === 13 || text.length === 10 ? +text : 0;
-  if (number > 1e9 && !text.includes('E') && !text.includes('e')) return fromNumber(number);
+function fromWords(text: string, order: DateOrder, offsetMs: number): number {
   if (offsetMs === 0 && ISO.test(text)) {
     const lacksZone = text.length === 19 || text.length === 23;
     return Date.parse(text.replace(' ', 'T') + (lacksZone ? 'Z' : ''));
@@ -105,7 +113,10 @@ function readTime(text: string, order: DateOrder, offsetMs: number): number {
  * `offsetMs` only where it names no zone. The machine's own zone never matters.
  */
 export function parseTime(text: string, order: DateOrder, offsetMs = 0): number {
-  const time = readTime(text, order, offsetMs);
+  const number = plainNumber(text, '.');
+  // With 12 or 14 digits it may be a date, such as 202501311200.
+  const isUnix = (number > 1e9 && number < 1e10) || (number > 1e12 && number < 1e13) || number > 1e14;
+  const time = isUnix ? fromNumber(number) : fromWords(text, order, offsetMs);
   return time >= EARLIEST - DAY_MS && time < LATEST ? time : Number.NaN;
 }
 

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, messageOf } from '../../domain/errors.js';
@@ -12,13 +12,13 @@ const REMEDIES: [RegExp, string][] = [
   [/\.(feather|parquet|h5|pkl)$/i, 'is a binary table. Export it as CSV or JSON'],
 ];
 
-export async function readText(file: string): Promise<string> {
+export function readText(file: string): string {
   const remedy = REMEDIES.find(([name]) => name.test(file))?.[1];
   if (remedy) throw new InputError(`${file} ${remedy}.`);
   const tooLarge = new InputError(`${file} is over the limit of ${MAX_FILE_MB} MB. Split it, or use coarser candles.`);
   try {
-    if ((await stat(file)).size > MAX_BYTES) throw tooLarge;
-    const bytes = await readFile(file);
+    if (statSync(file).size > MAX_BYTES) throw tooLarge;
+    const bytes = readFileSync(file);
     return legacyHookDecode(/\.gz$/i.test(file) ? gunzipSync(bytes, { maxOutputLength: MAX_BYTES }) : bytes);
   } catch (cause) {
     const { code } = cause as NodeJS.ErrnoException;

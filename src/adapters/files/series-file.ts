@@ -4,6 +4,7 @@ import type { FeedSeries, Observation, SeriesName } from '../../domain/market/hi
 import { HOUR_MS } from '../../domain/time.js';
 import type { FileOptions } from './file-options.js';
 import { numberReader } from './number-reader.js';
+import { symbolCheck } from './symbol-check.js';
 import { findColumn, RowError, readTable } from './table.js';
 import { timeReader } from './time-reader.js';
 
@@ -56,15 +57,18 @@ export const SERIES_FILES: Record<string, SeriesFile> = {
   },
 };
 
-/** Of two rows with one time, the later in the file is the revision. */
-function observations(values: Map<number, number>, spec: SeriesFile): Observation[] {
-  const times = Float64Array.from(values.keys()).sort();
-  let stepMs = Number.POSITIVE_INFINITY;
-  for (let i = 1; i < times.length; i++) stepMs = Math.min(stepMs, (times[i] as number) - (times[i - 1] as number));
+/** `rows` hold their stamps at first. Of two with one stamp, the later in the file is the revision. */
+function observations(rows: Observation[], spec: SeriesFile): Observation[] {
+  const list = rows.sort((a, b) => a.knownAt - b.knownAt).filter((row, i) => row.knownAt !== rows.at(i + 1)?.knownAt);
+  let stepMs = ((list.at(-1)?.knownAt ?? 0) - (list[0]?.knownAt ?? 0)) / (list.length - 1);
   // One stray row must not make a daily series look hourly, and so known a day early.
-  const meanStepMs = ((times.at(-1) ?? 0) - (times[0] ?? 0)) / (times.length - 1);
-  if (meanStepMs >= 20 * HOUR_MS) stepMs = meanStepMs;
-  return Array.from(times, (time) => ({ knownAt: spec.knownAt(time, stepMs), value: values.get(time) as number }));
+  if (stepMs < 20 * HOUR_MS) {
+    for (let i = 1; i < list.length; i++) {
+      stepMs = Math.min(stepMs, (list[i] as Observation).knownAt - (list[i - 1] as Observation).knownAt);
+    }
+  }
+  for (const row of list) row.knownAt = spec.knownAt(row.knownAt, stepMs);
+  return list;
 }
 
 export async function readSeries(file: string, spec: SeriesFile, options: FileOptions): Promise<FeedSeries> {
@@ -75,12 +79,12 @@ export async function readSeries(file: string, spec: SeriesFile, options: FileOp
       (name) => new RegExp(`^${name.replaceAll('_', '')}(usd|pct)?$|^${name.replace(/_|usd$/g, '')}$`, 'i'),
     ),
   }));
-  const table = await readTable(file, {
+  const table = readTable(file, {
     isHeader: (names) => names.length > 1 && wanted.some(({ patterns }) => findColumn(names, patterns) >= 0),
     expected: `a header with a time column and ${wanted.map(({ label }) => label).join(' or ')}`,
   });
   const found = wanted
-    .map((entry) => ({ ...entry, column: findColumn(table.names, entry.patterns), values: new Map<number, number>() }))
+    .map((entry) => ({ ...entry, column: findColumn(table.names, entry.patterns), values: [] as Observation[] }))
     .filter(({ column }) => column >= 0);
   const times = timeReader(table, options);
   const isFraction = 'funding' in spec.columns;
@@ -91,7 +95,9 @@ export async function readSeries(file: string, spec: SeriesFile, options: FileOp
     isFraction ? -2 : 0,
   );
   const [least, most] = spec.range;
+  const checkSymbol = symbolCheck(table);
   table.each((row) => {
+    checkSymbol(row);
     let time: number | undefined;
     for (const { column, values, label } of found) {
       let value = numberIn(row, column);
@@ -102,7 +108,7 @@ export async function readSeries(file: string, spec: SeriesFile, options: FileOp
         throw new RowError(`${label} is ${value}, but must be ${range}. Correct or delete the row.`);
       }
       time ??= times.read(row);
-      values.set(time, value);
+      values.push({ knownAt: time, value });
     }
   });
   return Object.fromEntries(found.map(({ series, values }) => [series, observations(values, spec)]));

@@ -14,37 +14,45 @@ export interface Sheet {
   batches(): Iterable<Row[]>;
 }
 
+interface Batch {
+  rows: Row[];
+  /** Where the next begins. */
+  end: number;
+  badRow: number | undefined;
+}
+
 const DELIMITERS = ['\t', ';', '|', ','];
-const BATCH_CHARACTERS = 64 * 1024;
+/** Also the longest row. */
+const HEAD_CHARACTERS = 64 * 1024;
+/** Small, so that its cells are gone before the garbage collector would copy them. */
+const BATCH_CHARACTERS = 8 * 1024;
 const BATCH_ROWS = 1000;
 const MAX_WRAPPERS = 3;
 
-function* csvBatches(file: string, text: string, delimiter: string, strict: boolean): Generator<Row[]> {
-  // Splitting on \n alone also reads files that mix line endings: the stray \r is white space in the last cell.
-  const newline = text.includes('\n') ? '\n' : '\r';
-  for (let start = 0, line = 1; start < text.length; ) {
-    const isLast = start + BATCH_CHARACTERS >= text.length;
-    const batch = text.slice(start, start + BATCH_CHARACTERS);
-    const parser = new Papa.Parser({ delimiter, newline });
-    const { data, errors, meta } = parser.parse(batch, 0, !isLast) as Papa.ParseResult<Row>;
-    const badRow = errors.find((error) => (error.row ?? 0) < data.length)?.row ?? (data.length ? undefined : 0);
-    if (strict && badRow !== undefined) {
-      throw new InputError(`${file}, line ${line + badRow}: a quote is left open, or the line is too long for a row.`);
-    }
-    yield data;
-    start = isLast ? text.length : start + meta.cursor;
-    line += data.length;
-  }
-}
-
 function csvSheet(file: string, text: string, delimiter: string): Sheet {
-  const [head = []] = csvBatches(file, text, delimiter, false);
-  return {
-    delimiter,
-    head,
-    place: (index) => `line ${index + 1}`,
-    batches: () => csvBatches(file, text, delimiter, true),
+  // Splitting on \n alone also reads files that mix line endings: the stray \r is white space in the last cell.
+  const parser = new Papa.Parser({ delimiter, newline: text.includes('\n') ? '\n' : '\r', fastMode: false });
+  const batchAt = (start: number, length: number): Batch => {
+    const isLast = start + length >= text.length;
+    const { data, errors, meta } = parser.parse(text.slice(start, start + length), 0, !isLast) as Papa.ParseResult<Row>;
+    if (data.length === 0 && length < HEAD_CHARACTERS) return batchAt(start, HEAD_CHARACTERS);
+    const badRow = errors.find((error) => (error.row ?? 0) < data.length)?.row ?? (data.length ? undefined : 0);
+    return { rows: data, end: isLast ? text.length : start + meta.cursor, badRow };
   };
+  const head = batchAt(0, HEAD_CHARACTERS);
+  function* batches(): Generator<Row[]> {
+    for (let batch = head, line = 1; ; batch = batchAt(batch.end, BATCH_CHARACTERS)) {
+      if (batch.badRow !== undefined) {
+        throw new InputError(
+          `${file}, line ${line + batch.badRow}: a quote is left open, or the line is too long for a row.`,
+        );
+      }
+      yield batch.rows;
+      if (batch.end === text.length) return;
+      line += batch.rows.length;
+    }
+  }
+  return { delimiter, head: head.rows, place: (index) => `line ${index + 1}`, batches };
 }
 
 /** Exchanges wrap their list of candles in an object or two. */
@@ -85,7 +93,7 @@ function jsonSheet(file: string, text: string): Sheet {
 
 /** The ways a text could be split into cells. Commas come last, because other files hold them inside numbers. */
 export function* sheetsOf(file: string, text: string): Generator<Sheet> {
-  const start = text.slice(0, BATCH_CHARACTERS);
+  const start = text.slice(0, HEAD_CHARACTERS);
   if (/^\s*(\{|\[\s*[[{\]\d])/.test(start)) yield jsonSheet(file, text);
   else for (const delimiter of DELIMITERS) if (start.includes(delimiter)) yield csvSheet(file, text, delimiter);
 }

@@ -48,6 +48,17 @@ function hasValue(row: Row): boolean {
   return row.some((cell) => /^\P{L}*\d\P{L}*$/u.test(cell.slice(0, 60)) || possibleTimes(cell).length > 0);
 }
 
+/** pandas heads the columns that have no names 0, 1, 2… */
+function isNumbering(row: Row): boolean {
+  return row.filter(isFilled).every((cell, index) => Number(cell) === index);
+}
+
+/** With no header, the time comes first, or after a row number. Otherwise -1. */
+export function bareTimeColumn(row: Row): number {
+  const column = /^[01]$/.test(row[0] ?? '') ? 1 : 0;
+  return possibleTimes(row[column] ?? '').length > 0 ? column : -1;
+}
+
 /** A file's data rows: no titles, notes, empty rows, totals or repeats of the header. */
 export class Table {
   /** Empty when the file has no header. */
@@ -67,8 +78,11 @@ export class Table {
   }
 
   private isData(row: Row): boolean {
-    const code = row[0]?.charCodeAt(0) ?? 0;
-    if (code >= 48 && code <= 57 && row[1]) return true;
+    const code = row.length > 1 && row[0] && row[1] ? row[0].charCodeAt(0) : 0;
+    return (code >= 48 && code <= 57) || this.isUnusualData(row);
+  }
+
+  private isUnusualData(row: Row): boolean {
     const [first, second] = row.filter(isFilled);
     if (first === undefined || LABEL.test(first)) return false;
     if (second === undefined) return /\d/.test(first) && !/\p{L}{3}/u.test(first);
@@ -79,16 +93,15 @@ export class Table {
   each(visit: (row: Row) => unknown): void {
     const width = this.header.length || Number.POSITIVE_INFINITY;
     let index = -1;
-    try {
-      for (const batch of this.sheet.batches()) {
-        for (const row of batch) {
-          if (++index < this.firstRow || !this.isData(row)) continue;
-          if (row.length > width && row.slice(width).some(isFilled)) {
-            throw new RowError(`it has ${row.length} cells, the header ${width}. Quote cells that hold the separator.`);
-          }
-          if (visit(row) === true) return;
-        }
+    const isLast = (row: Row): boolean => {
+      if (++index < this.firstRow || !this.isData(row)) return false;
+      if (row.length > width && row.slice(width).some(isFilled)) {
+        throw new RowError(`it has ${row.length} cells, the header ${width}. Quote cells that hold the separator.`);
       }
+      return visit(row) === true;
+    };
+    try {
+      for (const batch of this.sheet.batches()) if (batch.some(isLast)) return;
     } catch (error) {
       if (!(error instanceof RowError)) throw error;
       throw new InputError(`${this.file}, ${this.sheet.place(index)}: ${error.message}`);
@@ -96,8 +109,8 @@ export class Table {
   }
 }
 
-export async function readTable(file: string, { isHeader, bareWidth, holdsText, expected }: Shape): Promise<Table> {
-  const text = await readText(file);
+export function readTable(file: string, { isHeader, bareWidth, holdsText, expected }: Shape): Table {
+  const text = readText(file);
   const sheets: Sheet[] = [];
   for (const sheet of sheetsOf(file, text)) {
     const index = sheet.head.slice(0, MAX_PREAMBLE_ROWS).findIndex((row) => isHeader(row.map(columnName)));
@@ -110,8 +123,8 @@ export async function readTable(file: string, { isHeader, bareWidth, holdsText, 
   const isWide = (row: Row): boolean => row.filter(isFilled).length >= (bareWidth ?? Number.POSITIVE_INFINITY);
   for (const sheet of sheets) {
     // The first wide row must be data: a header with unknown names says nothing about the order of the columns.
-    const index = sheet.head.findIndex(isWide);
-    if (possibleTimes(sheet.head[index]?.[0] ?? '').length > 0) return new Table(file, sheet, [], index);
+    const index = sheet.head.findIndex((row) => isWide(row) && !isNumbering(row));
+    if (bareTimeColumn(sheet.head[index] ?? []) >= 0) return new Table(file, sheet, [], index);
   }
   const start = /\S.{0,80}/.exec(text)?.[0];
   throw new InputError(`${file} ${start ? `starts with ${quoted(start)}` : 'is empty'}. It should hold ${expected}.`);

@@ -1,21 +1,30 @@
 import { InputError } from '../../domain/errors.js';
+import { HOUR_MS } from '../../domain/time.js';
 import { DATE_ORDERS, type DateOrder, type FileOptions } from './file-options.js';
 import { parseTime, parseZone, possibleTimes } from './parse-time.js';
 import type { Row } from './sheet.js';
-import { quoted, RowError, type Table } from './table.js';
+import { bareTimeColumn, quoted, RowError, type Table } from './table.js';
 
-export const CLOSE_TIME = /^(closetime|timeclose|closedate|endtime|timeperiodend)(ms|utc)?$/;
+export const CLOSE_TIME =
+  /^(closetime|timeclose|closedate|endtime|timeperiodend|klineclosetime|收[盘盤][时時][间間])(ms|utc)?$/;
 
 /** Best first. CoinMarketCap's `timestamp`, for one, is the close, and its `timeOpen` the open. */
 const TIME_COLUMNS = [
-  /^(opentime|timeopen|opendate|opentimestamp|starttime|start|timeperiodstart|candlebegintime|开盘时间)(ms|utc)?$/,
+  /^((kline)?opentime|timeopen|opendate|opentimestamp|starttime|start(at)?|timeperiodstart|candlebegintime|[开開][盘盤][时時][间間])(ms|utc)?$/,
   /^(unix|epoch)(time|timestamp)?(s|ms)?$/,
   /^(timestamp|ts|t|mts|datetime|fundingtime|calctime|publishedat|published|pubdate|时间戳)(s|ms|utc)?$/,
-  /^(date|day|datum|日期)(utc)?$/,
-  /^((gmt|utc|local)?time(ms|utc)?|时间)$/,
+  /^(date|day|datum|fecha|data|дата|tarih|日付け?|날짜|日期)(utc)?$/,
+  /^((gmt|utc|local)?time(ms|utc)?|(北京)?[时時][间間])$/,
   CLOSE_TIME,
 ];
 const CLOCK_ONLY = /^\s*\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*$|^\d{6}$/i;
+const OFFSET = /(?:UTC|GMT) ?[+-] ?[\d:]+/i;
+/** Most of these change with the season, and some mean several zones. */
+const NAMED_ZONE =
+  /\b([ECMP][SD]?T|[CEW]ES?T|[BIJK]ST|AE[SD]T|HKT|SGT|MSK)\b|\b(Africa|America|Asia|Australia|Europe)\//i;
+/** A spreadsheet keeps six digits of a Unix time in milliseconds. */
+const ROUNDED_MS = 1e7;
+const ROUNDED = 'was rounded by a spreadsheet. Use the original, or save it with all digits';
 const OPEN_ORDER = /^\s*(?:[a-z]+,? )?(\d\d?)[-/. ]+\d\d?[-/. ]+(\d+)/i;
 
 export interface TimeReader {
@@ -31,7 +40,7 @@ export interface TimeReader {
 function cellsReader({ sample, names }: Table, column: number): Pick<TimeReader, 'column' | 'nextColumn' | 'textOf'> {
   const [first = []] = sample;
   const isClock = (cell: string, index: number): boolean =>
-    CLOCK_ONLY.test(cell) && (names.length ? /^(time|hour|时间)/.test(names[index] ?? '') : cell.includes(':'));
+    CLOCK_ONLY.test(cell) && (names.length ? /^(time|hour|[时時][间間])/.test(names[index] ?? '') : cell.includes(':'));
   const clock = first.findIndex((cell, index) => index !== column && isClock(cell, index));
   if (clock < 0 || first[column]?.includes(':') || /^\d{10,}/.test(first[column] ?? '')) {
     return { column, nextColumn: column + 1, textOf: (row) => row[column] ?? '' };
@@ -39,21 +48,41 @@ function cellsReader({ sample, names }: Table, column: number): Pick<TimeReader,
   return { column, nextColumn: clock + 1, textOf: (row) => `${row[column]} ${row[clock]}` };
 }
 
-/** pandas leaves its index unnamed, and yfinance calls it `Price`. A price or a volume could pass for a time too. */
+/** pandas leaves its index unnamed, yfinance calls it `Price`, and HTX `id`. A price or a volume could pass for a time too. */
 function unnamedTimeColumn({ file, names, sample: [row] }: Table): number {
-  if (names.length === 0 || !row) return 0;
+  if (!row) return 0;
+  if (names.length === 0) return Math.max(0, bareTimeColumn(row));
   const isTime = (cell: string, index: number): boolean =>
-    possibleTimes(cell).length > 0 && (/[-/:年]/.test(cell) || (!names[index] && Number(cell) > 1e7));
+    possibleTimes(cell).length > 0 &&
+    (/[-/:年]/.test(cell) || (/^(id)?$/.test(names[index] ?? '') && Number(cell) > 1e7));
   const column = row.findIndex(isTime);
   if (column < 0) throw new InputError(`${file} has no column of times. Name it time, date or timestamp.`);
   return column;
+}
+
+/** One stamp may be a round number by chance, but no run of real ones is. */
+function isRounded({ sample }: Table, textOf: (row: Row) => string): boolean {
+  return (
+    sample.length > 2 &&
+    sample.every((row) => parseTime(textOf(row), 'ymd') % ROUNDED_MS === 0 && !/[-/:]/.test(textOf(row)))
+  );
+}
+
+/** The offset that the header gives to times that state none, or NaN if it names a zone in words. */
+function headerOffset(heading: string): number {
+  const offset = OFFSET.exec(heading)?.[0];
+  if (offset) return parseZone(offset.replaceAll(' ', '')) ?? Number.NaN;
+  if (/北京|beijing/i.test(heading)) return 8 * HOUR_MS;
+  return NAMED_ZONE.test(heading.replaceAll('_', ' ')) ? Number.NaN : 0;
 }
 
 /** A second column is a way out when a spreadsheet has rounded the first. */
 function timeCells(table: Table): ReturnType<typeof cellsReader> {
   const named = TIME_COLUMNS.flatMap((pattern) => table.names.flatMap((name, i) => (pattern.test(name) ? [i] : [])));
   const readers = named.map((column) => cellsReader(table, column));
-  const readable = readers.find(({ textOf }) => table.sample.every((row) => possibleTimes(textOf(row)).length > 0));
+  const readable = readers.find(
+    ({ textOf }) => !isRounded(table, textOf) && table.sample.every((row) => possibleTimes(textOf(row)).length > 0),
+  );
   return readable ?? readers[0] ?? cellsReader(table, unnamedTimeColumn(table));
 }
 
@@ -85,16 +114,27 @@ function dateOrderOf(table: Table, textOf: (row: Row) => string): DateOrder {
 }
 
 function explain(text: string, order: DateOrder): string {
-  if (/\de\+?\d+\s*$/i.test(text)) return 'was rounded by a spreadsheet. Use the original, or save it with all digits';
+  if (!Number.isNaN(parseTime(text, order))) {
+    return 'is in a zone that the header only names. Put its offset there, as in "Time (UTC-5)", or save the times in UTC';
+  }
+  if (/\de\+?\d+\s*$/i.test(text)) return ROUNDED;
   if (possibleTimes(text).length > 0) return `does not fit the date order ${order}. Correct it, or set --date-order`;
   return 'cannot be read. Use ISO 8601, such as 2025-07-11T12:00:00Z, or Unix time';
 }
 
 export function timeReader(table: Table, { dateOrder }: FileOptions): TimeReader {
   const cells = timeCells(table);
-  const { textOf, column } = cells;
+  const { textOf, column, nextColumn } = cells;
+  if (isRounded(table, textOf)) {
+    throw new InputError(`${table.file}: the time ${quoted(textOf(table.sample[0] ?? []))} ${ROUNDED}.`);
+  }
   const order = dateOrder ?? dateOrderOf(table, textOf);
-  const offsetMs = parseZone(/(?:UTC|GMT) ?[+-][\d:]+/i.exec(table.header[column] ?? '')?.[0] ?? '') ?? 0;
+  const offsetMs = headerOffset(
+    [column, nextColumn - 1]
+      .map((index) => table.header[index])
+      .join()
+      .normalize('NFKC'),
+  );
   const tryRead = (row: Row): number => parseTime(textOf(row), order, offsetMs);
   const read = (row: Row): number => {
     const time = tryRead(row);
