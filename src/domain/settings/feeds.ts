@@ -3,7 +3,9 @@ import * as z from 'zod';
 const address = z.url({ protocol: /^https?$/ });
 const enabled = z.boolean().default(true);
 
-function feed(baseUrl: string): z.ZodType<{ enabled: boolean; baseUrl: string }, unknown> {
+type FeedSchema = z.ZodPrefault<z.ZodObject<{ enabled: typeof enabled; baseUrl: z.ZodDefault<typeof address> }>>;
+
+function feed(baseUrl: string): FeedSchema {
   return z.strictObject({ enabled, baseUrl: address.default(baseUrl) }).prefault({});
 }
 
