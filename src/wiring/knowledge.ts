@@ -9,7 +9,7 @@ import type { Knowledge } from '../ports/knowledge.js';
 import type { Secrets } from '../ports/secrets.js';
 import type { Core } from '../steps/context.js';
 
-type Parts = { settings: Settings; secrets: Secrets } & Partial<Pick<Core, 'store' | 'clock'>>;
+type Parts = { settings: Settings; secrets: Secrets } & Partial<Pick<Core, 'store'>>;
 
 /** Reads the notes on this machine. A note that cannot be read is an InputError that names it. */
 export async function indexFolders({ knowledge: { starterNotes, folder } }: Settings): Promise<NoteIndex> {

@@ -62,7 +62,8 @@ export function seatModels(parts: CommitteeParts, rules: Committee): Committee {
     models: Object.fromEntries(models),
     rules,
     templates: checkedTemplates(prompts),
-    knowledge: createKnowledge({ settings, secrets, store, clock }),
+    // A replay's own store would give its embeddings a new budget, and pay for them again, on every run.
+    knowledge: createKnowledge({ settings, secrets, store: parts.dayStore ?? store }),
     masked,
     questionOnly,
     clerk: {

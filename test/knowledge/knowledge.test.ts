@@ -6,9 +6,12 @@ import { splitPassages } from '../../src/adapters/knowledge/split-passages.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
 import { checksFor } from '../../src/cli/setup/checks.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
+import { readSpend } from '../../src/steps/models/budget.js';
 import { createKnowledge, serialiseKnowledge } from '../../src/wiring/knowledge.js';
+import { briefing, seated } from '../models/seated.js';
 import { scratch } from '../support/cli.js';
 import { http, startModelServer } from '../support/model-server.js';
+import { PAIRS, UNTUNED_PAIRS } from './question-pairs.js';
 import { QUESTIONS } from './questions.js';
 
 function folderOf(files) {
@@ -41,14 +44,23 @@ function pdf(text) {
   return `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF`;
 }
 
-test('the right passage is in the top 3 for at least 90% of the questions', async () => {
+const english = (pairs) => pairs.map(([role, question, , heading]) => [role, question, heading]);
+const chinese = (pairs) => pairs.map(([role, , question, heading]) => [role, question, heading]);
+
+// docs/knowledge.md quotes these counts.
+test.each([
+  ['written with the notes', 52, QUESTIONS],
+  ['tuned on, in English', 63, english(PAIRS)],
+  ['tuned on, in Chinese', 69, chinese(PAIRS)],
+  ['never tuned on, in English', 23, english(UNTUNED_PAIRS)],
+  ['never tuned on, in Chinese', 18, chinese(UNTUNED_PAIRS)],
+])('of the questions %s, %d find the right passage in the top 3', async (_, least, questions) => {
   const knowledge = open();
   const missed = [];
-  for (const [role, question, heading] of QUESTIONS) {
+  for (const [role, question, heading] of questions) {
     if (!(await ids(knowledge, role, question)).some((id) => id.endsWith(`#${heading}`))) missed.push(question);
   }
-  expect(QUESTIONS.length).toBeGreaterThanOrEqual(30);
-  expect(missed.length / QUESTIONS.length, missed.join('\n')).toBeLessThanOrEqual(0.1);
+  expect(questions.length - missed.length, missed.join('\n')).toBeGreaterThanOrEqual(least);
 });
 
 test('an analyst reads its own folder and the papers, and nothing for a query that matches nothing', async () => {
@@ -161,6 +173,23 @@ describe('with an embeddings model', () => {
     const calls = server.requests.length;
     expect(await search()).toEqual(['sentiment/fear-and-greed.md#Extreme greed']);
     expect(server.requests).toHaveLength(calls);
+    const knowledge = open({ embeddings }, store);
+    await Promise.all(['risk', 'onchain'].map((role) => ids(knowledge, role, 'One question for all')));
+    expect(server.requests).toHaveLength(calls + 1);
+  });
+
+  test("replays pay for their vectors once, from the day's one budget", async () => {
+    const { server, embeddings } = await serve(vectors);
+    const dayStore = new MemoryStore();
+    const knowledge = { embeddings: { ...embeddings, price: { input: 1 } } };
+    const replay = async () => {
+      const core = await seated({ settings: { knowledge }, dayStore });
+      await core.committee.analyse('risk', briefing());
+      return (await readSpend({ ...core, store: dayStore })).calls;
+    };
+    const calls = await replay();
+    expect(calls).toBe(server.requests.length + 1);
+    expect(await replay()).toBe(calls + 1);
   });
 
   test('when it fails, keywords answer, with one request and one warning', async () => {

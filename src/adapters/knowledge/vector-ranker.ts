@@ -55,7 +55,8 @@ function blocksOf(notes: Note[]): string[][] {
 
 export function vectorRanker({ embed, model, store, warn }: VectorParts): Ranker {
   const noteVectors: Int8Array[] = [];
-  const queries = new Map<string, Int8Array>();
+  /** Promises, because all five analysts ask the same question at once. */
+  const queries = new Map<string, Promise<Int8Array[]>>();
   let waiting: string[][] | undefined;
   let loading: Promise<void> | undefined;
   let restUntil = 0;
@@ -89,13 +90,15 @@ export function vectorRanker({ embed, model, store, warn }: VectorParts): Ranker
       await loading;
       if (waiting.length > 0) return [];
       if (queries.size >= MAX_QUERIES_KEPT) queries.clear();
-      const asked = queries.get(query) ?? ((await vectorsOf([query]))[0] as Int8Array);
-      queries.set(query, asked);
+      const pending = queries.get(query) ?? vectorsOf([query]);
+      queries.set(query, pending);
+      const asked = (await pending)[0] as Int8Array;
       return notes
         .map((note, index) => ({ note, score: closeness(noteVectors[index] as Int8Array, asked) }))
         .sort((a, b) => b.score - a.score)
         .map(({ note }) => note);
     } catch (error) {
+      queries.delete(query);
       if (performance.now() >= restUntil) warn(`Searching the notes by keyword alone: ${messageOf(error)}`);
       restUntil = performance.now() + REST_AFTER_FAILURE_MS;
       return [];
