@@ -8,7 +8,7 @@ import type { Knowledge } from '../ports/knowledge.js';
 import type { Model } from '../ports/model.js';
 import { ask, type Clerk } from './ask.js';
 import { masker, type Quoter, quoter, ROOM } from './prompts/quoting.js';
-import { readingQuery } from './prompts/reading-query.js';
+import { readingFor } from './prompts/reading.js';
 import { bareFacts, explainedFacts, type Framing, hasData, situationSlots } from './prompts/situation.js';
 import { sizingText } from './prompts/sizing-text.js';
 import { fill, type Templates } from './prompts/templates.js';
@@ -54,7 +54,7 @@ export function modelCommittee(seating: Seating): Committee {
   /** A first report, or with `heard` a revised one. */
   async function report(model: Model, role: Analyst, briefing: Briefing, heard?: Analyses): Promise<Analysis> {
     const since = clerk.clock.now();
-    const passages = await knowledge.search(role, readingQuery(role, briefing), settings.knowledge.passages);
+    const passages = await readingFor(knowledge, role, briefing, settings.knowledge.passages);
     const prompt = quoting(briefing, (quoter) => {
       const first = fill(templates, role, {
         ...situationSlots(briefing, seating, quoter, explainedFacts(role, briefing)),

@@ -1,7 +1,10 @@
 import type { Briefing } from '../../domain/debate/briefing.js';
 import type { Analyst } from '../../domain/debate/roles.js';
 import type { FactName } from '../../domain/market/facts.js';
-import type { RegimeName } from '../../domain/market/snapshot.js';
+import type { RegimeName, Snapshot } from '../../domain/market/snapshot.js';
+import type { Knowledge, Passage } from '../../ports/knowledge.js';
+
+const MAX_QUERY_CHARS = 500;
 
 /** A fact is worth reading up on when it is at or under `low`, or at or over `high`. */
 type Cue = [fact: FactName, low: number, high: number, whenLow: string, whenHigh: string];
@@ -48,12 +51,30 @@ const PLAYS: Record<RegimeName, string> = {
   UNCLEAR: '',
 };
 
-/** What an analyst looks up in its reading: the question and whatever stands out today, or else its usual topic. */
-export function readingQuery(role: Analyst, { question, snapshot: { facts, regime } }: Briefing): string {
+function whatStandsOut(role: Analyst, { facts, regime }: Snapshot): string {
   const cues = CUES[role].map(([fact, low, high, whenLow, whenHigh]) => {
     const value = facts[fact] ?? Number.NaN;
     return value <= low ? whenLow : value >= high ? whenHigh : '';
   });
   if (role === 'technical') cues.push(PLAYS[regime.name]);
-  return `${question?.slice(0, 500) ?? ''} ${cues.filter(Boolean).join(' ') || TOPICS[role]}`.trim();
+  return cues.filter(Boolean).join(' ');
+}
+
+/**
+ * An analyst's reading: passages on the question, then on whatever stands out today, or else on its usual topic.
+ * They are searched apart, because in one query the market's many keywords would drown the question's few.
+ */
+export async function readingFor(
+  knowledge: Knowledge,
+  role: Analyst,
+  { question, snapshot }: Briefing,
+  limit: number,
+): Promise<Passage[]> {
+  const notable = whatStandsOut(role, snapshot);
+  const [asked, usual] = await Promise.all([
+    question ? knowledge.search(role, question.slice(0, MAX_QUERY_CHARS), limit) : [],
+    knowledge.search(role, notable || TOPICS[role], limit),
+  ]);
+  const ranked = [...asked.slice(0, notable ? Math.ceil(limit / 2) : limit), ...usual, ...asked];
+  return [...new Map(ranked.map((passage) => [passage.id, passage])).values()].slice(0, limit);
 }
