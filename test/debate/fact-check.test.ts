@@ -65,6 +65,7 @@ describe('the regime signal', () => {
     ['TRENDING', 30, 1, 70, 50, 0.72],
     ['TRENDING', 30, -1, 70, 50, -0.48],
     ['TRENDING', 60, 1, 90, 10, 1],
+    ['TRENDING', 40, 1, 46.7, 23.3, 0.987],
     ['RANGING', 15, 1, 70, 50, null],
   ])('in %s at ADX %d, direction %d, bull %d, bear %d is %s', (name, adx, direction, bull, bear, expected) => {
     const side = (confidence) => ({ confidence, arguments: [] });

@@ -167,6 +167,17 @@ describe('analysts and advocates', () => {
     });
   });
 
+  test.each([
+    ['RSI', 58],
+    ['Fear Greed', 71],
+    ['fearGreed', 71],
+  ])('a true citation of %j is verified, however the name is spelt', async (fact, value) => {
+    const bull = { arguments: Array(3).fill({ claim: 'So.', evidence: [{ fact, value }] }) };
+    const { committee } = await seated({ replies: { bull } });
+    const plea = await committee.argue('bull', briefing(), hearing().analyses);
+    expect(checkFacts(plea, { rsi: 58, fear_greed: 71 }).confidence).toBe(70);
+  });
+
   test.each([2, 4])('%d arguments are unusable', async (length) => {
     const { committee } = await seated({
       replies: { bear: { arguments: Array(length).fill(validReply('bear').arguments[0]) } },

@@ -1,3 +1,4 @@
+import { snakeCase } from '../../domain/models/snake-case.js';
 import { Unusable } from './unusable.js';
 
 /** Numbers stay text, so that one rule reads them whether or not they were quoted. Keys are in lower snake case. */
@@ -18,8 +19,8 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f:
 
 /**
  * JSON as models write it: full-width punctuation, other quotes, bare keys, comments and trailing commas.
- * JSON repair libraries also guess. They close what was cut off, keep the last of two equal keys and read `61,000` as
- * 61, and each of those would put a number in an order that the model never gave.
+ * No library will do. Neither jsonrepair nor JSON5 reads full-width punctuation, and both let the last of two equal
+ * keys win. jsonrepair also closes what was cut off and reads `-` as 0: numbers that the model never gave.
  */
 export class LooseJson {
   constructor(
@@ -33,10 +34,7 @@ export class LooseJson {
     this.#items('}', depth, () => {
       const name = this.#string() ?? this.#match(BARE_KEY) ?? this.#fail();
       if (!this.#take(':')) this.#fail();
-      const key = name
-        .trim()
-        .replace(/(?<=[a-z])(?=[A-Z])|[ -]/g, '_')
-        .toLowerCase();
+      const key = snakeCase(name);
       const value = this.#value(depth + 1);
       fields.set(key, fields.has(key) && fields.get(key) !== value ? CONFLICT : value);
     });

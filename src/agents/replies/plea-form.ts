@@ -1,4 +1,5 @@
 import type { Plea } from '../../domain/debate/replies.js';
+import { snakeCase } from '../../domain/models/snake-case.js';
 import { field, numberIn, readConfidence, readProse, refuse } from './fields.js';
 import type { Loose, LooseObject } from './loose-json.js';
 import { CONFIDENCE, objectOf, type ReplyForm, TEXT } from './reply-form.js';
@@ -21,7 +22,7 @@ function readArgument(argument: LooseObject): Plea['arguments'][number] {
     evidence: citations.map((citation) => {
       const value = field(citation, 'value');
       return {
-        fact: readProse(citation, 'fact', 60),
+        fact: snakeCase(readProse(citation, 'fact', 60)),
         value: numberIn(value)?.amount ?? refuse('value', value, 'one number'),
       };
     }),

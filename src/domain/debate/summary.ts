@@ -31,5 +31,5 @@ export function summarise(bull: Case, bear: Case, regime: Regime | null, languag
     language === 'zh'
       ? `多方 ${bull.confidence}（${verifiedShare(bull)} 条论据已核实），空方 ${bear.confidence}（${verifiedShare(bear)} 条已核实）。净情绪 ${net}：${['势均力敌', '偏多', '偏空'][lean]}。`
       : `Bull ${bull.confidence} (${verifiedShare(bull)} arguments verified), bear ${bear.confidence} (${verifiedShare(bear)} verified). Net sentiment ${net}: ${['balanced', 'bullish', 'bearish'][lean]}.`;
-  return { text, netSentiment, regimeSignal: regime && regimeSignal(regime, netSentiment) };
+  return { text, netSentiment, regimeSignal: regime && regimeSignal(regime, bull.confidence - bear.confidence) };
 }
