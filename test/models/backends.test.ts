@@ -131,6 +131,30 @@ describe('failures', () => {
     expect(server.requests).toHaveLength(1);
   });
 
+  test('a body without end is dropped at its limit', async () => {
+    const flood = (_, response) => {
+      const more = () => response.write(' '.repeat(2 ** 20));
+      response.writeHead(200, { 'content-type': 'application/json' }).on('drain', more);
+      more();
+    };
+    const { judge } = await seated({ llm: { price: { input: 1, output: 1 } }, replies: { judge: flood } });
+    await expect(judge()).rejects.toThrow(/over the limit of 16 MB/);
+  });
+
+  test('a key that comes back as the answer reaches no record or prompt', async () => {
+    const echo = ({ headers }) => `Your token ${headers.authorization} has expired.`;
+    const { judge, store } = await seated({ secrets: SECRETS, replies: { judge: echo } });
+    await expect(judge()).rejects.toThrow(ModelError);
+    const calls = JSON.stringify(await readCalls(store, briefing().id));
+    expect(calls).toContain('Bearer [key]');
+    expect(calls).not.toContain(SECRETS.COMPATIBLE_API_KEY);
+  });
+
+  test('a placeholder key leaves the reply whole', async () => {
+    const { judge } = await seated({ secrets: { COMPATIBLE_API_KEY: 'x' } });
+    expect(await judge()).toMatchObject({ next_review_hours: 24 });
+  });
+
   test('a 429 is waited out for as long as Retry-After says, by every role', async () => {
     const throttled = http(429, { error: { message: 'Slow down' } }, { 'retry-after': '1' });
     const { judge, committee, server, store } = await seated({ replies: { judge: [throttled, {}] } });

@@ -13,6 +13,8 @@ import { requestBody } from './request-body.js';
 const RETRIES = { throttled: 6, passing: 2 };
 const FIRST_BACKOFF_MS = 500;
 const MAX_SPREAD_MS = 10_000;
+/** A shorter key is a placeholder for a local server, such as `x`, and may well be part of a reply's words. */
+const MIN_SECRET_CHARS = 8;
 
 /** The random part, which grows with each retry, keeps calls that were refused together from returning together. */
 async function wait(ms: number, retries: number, deadline: number, why: string): Promise<void> {
@@ -95,7 +97,7 @@ export class OpenAiModel implements Model {
       throw new CallError(message, true);
     }
     const reply = readCompletion(choice, request, body);
-    if (reply) return reply;
+    if (reply) return { ...reply, text: this.#withoutKey(reply.text) };
     // OpenRouter sends its headers early, and so reports a provider's failure with status 200.
     const error = (body as { error?: { code?: unknown } } | null)?.error;
     if (error)
@@ -104,6 +106,11 @@ export class OpenAiModel implements Model {
       `${choice.baseUrl} did not answer with a chat completion. Check llm.baseUrl, which usually ends in /v1.`,
       true,
     );
+  }
+
+  /** A gateway may put its own complaint, key and all, where the answer belongs. */
+  #withoutKey(text: string): string {
+    return this.#key && this.#key.length >= MIN_SECRET_CHARS ? text.replaceAll(this.#key, '[key]') : text;
   }
 
   /** Groq answers invalid JSON with an error and no token counts. It is an unusable reply, at its worst cost. */
