@@ -9,7 +9,7 @@ export {
 export type { Analyst, Signal } from './domain/debate/roles.js';
 export type { Usage } from './domain/debate/usage.js';
 export { InputError, ModelError, TribunalError } from './domain/errors.js';
-export type { OrchestratorOptions } from './library/options.js';
+export type { AnalyzeOptions, OrchestratorOptions } from './library/options.js';
 export type { QuestionContext } from './library/question-briefing.js';
 export type { AnalysisResult, ConflictCheck, DebateRound, FinalDecision } from './library/result.js';
-export { type AnalyzeOptions, TradingOrchestrator } from './library/trading-orchestrator.js';
+export { TradingOrchestrator } from './library/trading-orchestrator.js';

@@ -2,6 +2,7 @@ import type { Briefing } from '../domain/debate/briefing.js';
 import { InputError, messageOf } from '../domain/errors.js';
 import { FACTS, type Facts } from '../domain/market/facts.js';
 import { detectRegime } from '../domain/market/regime.js';
+import { snakeCase } from '../domain/models/snake-case.js';
 import { byteLength } from '../domain/models/text-size.js';
 import type { Settings } from '../domain/settings/settings.js';
 
@@ -16,17 +17,26 @@ const FACT_NAMES = new Set(Object.values(FACTS).flatMap(Object.keys));
 function factsIn(context: QuestionContext): Facts {
   if (typeof context === 'string') return {};
   const given = Object.entries(context)
-    .map(([name, value]) => [name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toLowerCase(), value])
+    .map(([name, value]) => [snakeCase(name), value])
     .filter(([, value]) => Number.isFinite(value));
   const price = given.filter(([name]) => name === 'price').map(([, value]) => ['close', value]);
   return Object.fromEntries([...price, ...given.filter(([name]) => FACT_NAMES.has(name))]);
 }
 
+/** JSON writes these as `{}`, and the model would answer without the data and with nobody told. */
+function refuseHidden(_key: string, value: unknown): unknown {
+  if (value instanceof Map || value instanceof Set || value instanceof Promise) {
+    throw new Error(`it holds a ${value.constructor.name}.`);
+  }
+  return value;
+}
+
 function textOf(context: QuestionContext): string {
   if (typeof context === 'string') return context;
   try {
-    return Object.entries(context)
-      .filter(([, value]) => value !== undefined)
+    const json = JSON.stringify(context, refuseHidden);
+    if (!json.startsWith('{')) return json;
+    return Object.entries(JSON.parse(json))
       .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
       .join('; ');
   } catch (error) {

@@ -16,15 +16,9 @@ import { createCommittee } from '../wiring/committee.js';
 import { debateSummary } from './debate-summary.js';
 import { decisionText } from './decision-text.js';
 import { finalDecision } from './final-decision.js';
-import { type OrchestratorOptions, readOptions } from './options.js';
-import { type QuestionContext, questionBriefing } from './question-briefing.js';
+import { type AnalyzeOptions, type OrchestratorOptions, readAnalyzeOptions, readOptions } from './options.js';
+import { questionBriefing } from './question-briefing.js';
 import type { AnalysisResult, DebateRound } from './result.js';
-
-export interface AnalyzeOptions {
-  /** Runs the debate when the analysts conflict. Off by default. */
-  enableDebate?: boolean;
-  context?: QuestionContext | null;
-}
 
 async function everyAnalyst(ask: (role: Analyst) => Promise<Analysis>): Promise<Analyses> {
   return Object.fromEntries(await Promise.all(ANALYSTS.map(async (role) => [role, await ask(role)])));
@@ -46,7 +40,8 @@ export class TradingOrchestrator {
   }
 
   /** Rejects with a ModelError when analysts failed and none reported, so that a fault never reads as a HOLD. */
-  async analyze(question: string, { enableDebate = false, context }: AnalyzeOptions = {}): Promise<AnalysisResult> {
+  async analyze(question: string, options?: AnalyzeOptions): Promise<AnalysisResult> {
+    const { enableDebate, context } = readAnalyzeOptions(options);
     const id = String(++this.#asked);
     const briefing = questionBriefing(id, question, context ?? '', this.#settings);
     const committee = await this.#convene();

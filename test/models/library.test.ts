@@ -142,6 +142,13 @@ test.each([
   ['a blank question', ' ', {}],
   ['too much context', QUESTION, { context: 'x'.repeat(60_000) }],
   ['context that is not JSON', QUESTION, { context: { size: 1n } }],
+  ['a Map as context', QUESTION, { context: new Map([['rsi', 65]]) }],
+  ['a Set inside the context', QUESTION, { context: { held: new Set(['BTC']) } }],
+  ['context that was not awaited', QUESTION, { context: Promise.resolve({ rsi: 65 }) }],
+  ['a number as context', QUESTION, { context: 65 }],
+  ['a misspelt option', QUESTION, { enable_debate: true }],
+  ['enableDebate as text', QUESTION, { enableDebate: 'false' }],
+  ['true in place of the options', QUESTION, true],
 ])('%s is refused', async (_, question, options) => {
   await expect(new TradingOrchestrator().analyze(question, options)).rejects.toThrow(InputError);
 });
