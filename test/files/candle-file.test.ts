@@ -86,6 +86,11 @@ describe('exporters', () => {
         '0,1710288000000,1200.5,1300,1100,1250,2500',
         '1,1710374400000,1250,1400.25,1240,1390,3000',
       ],
+      'yfinance, flattened': [
+        'Date,Open_ABC-USD,High_ABC-USD,Low_ABC-USD,Close_ABC-USD,Volume_ABC-USD',
+        ...CLEAN.slice(1),
+      ],
+      CoinDesk: ['Date,24h Open (USD),24h High (USD),24h Low (USD),Closing Price (USD),Volume', ...CLEAN.slice(1)],
       Gate: ['1710288000,2500,1250,1300,1100,1200.5', '1710374400,3000,1390,1400.25,1240,1250'],
       HTX: [
         '{"data":[{"id":1710288000,"open":1200.5,"close":1250,"low":1100,"high":1300,"amount":2500,"vol":3100000},',
@@ -266,6 +271,7 @@ describe('refusals', () => {
     [[], /is empty/],
     [['[[1710288000,1,2'], /not valid JSON/],
     [at(1710290000000, 1710370000000, 1710460000000), /"1710290000000" was rounded by a spreadsheet/],
+    [[`Date,${['Open', 'High', 'Low', 'Close'].map((name) => `${name}_AB-USD,${name}_CD-USD`)}`], /side by side/],
     [at('1.8E+12', '1.8E+12', '1.8E+12'), /was rounded by a spreadsheet/],
     [at(...Array.from({ length: 48 }, (_, hour) => (45364 + hour / 24).toFixed(2))), /unevenly spaced/],
     [['Time (EST),open,high,low,close', '2024-03-13 09:00,10,12,9,11'], /line 2: .* as in "Time \(UTC-5\)"/],

@@ -10,10 +10,14 @@ export type CandleColumns = Record<
   number
 >;
 
+/** As pandas flattens yfinance's header: `Close_BTC-USD`. */
+const withTicker = (name: string): RegExp => new RegExp(`^${name}(?!time|date)[a-z\\d]{2,10}usdt?$`);
+
 const price = (name: string, others: string): RegExp[] => [
   new RegExp(`^${name}$`),
-  new RegExp(`^(\\d[a-z]?|24h)?(price)?${name}(ing)?(price|usdt?|last)?$`),
+  new RegExp(`^(\\d[a-z]?|24h)?(price)?${name.replace(/e$/, 'e?')}(ing)?(price|usdt?|last)?$`),
   new RegExp(`^(${others})$`),
+  withTicker(name),
 ];
 
 /** Beside English and Chinese, the names of Investing.com's other editions. */
@@ -73,7 +77,9 @@ function volumeInCoins({ names, sample }: Table, { volume, close }: CandleColumn
 
 function namedColumns(table: Table): CandleColumns {
   const { file, names, sample } = table;
-  if (PRICES.every((name) => names.indexOf(name) < names.lastIndexOf(name))) {
+  const isRepeated = (name: string): boolean =>
+    names.filter((other) => other === name || withTicker(name).test(other)).length > 1;
+  if (PRICES.every(isRepeated)) {
     throw new InputError(`${file} holds several markets side by side. Save one market a file.`);
   }
   const entries = Object.entries(NAMES).map(([name, patterns]) => [name, findColumn(names, patterns)]);
