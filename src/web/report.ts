@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { writeWhole } from '../adapters/files/write-whole.js';
 import { InputError, messageOf } from '../domain/errors.js';
 import { type Candle, type Timeframe, timeframeMs } from '../domain/market/candle.js';
 import { resample } from '../domain/market/resample.js';
@@ -122,13 +121,9 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
 /** Writes the dashboard's views of a replay as one HTML file that needs no network. */
 export async function writeReport(file: string, input: ReportInput): Promise<void> {
   const html = await reportHtml(input);
-  const draft = `${file}.${process.pid}.tmp`;
   try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, html);
-    await rename(draft, file);
+    await writeWhole(file, html);
   } catch (cause) {
-    await rm(draft, { force: true }).catch(() => {});
     throw new InputError(`Cannot write the report to ${file} (${messageOf(cause)}). Name a file that can be written.`, {
       cause,
     });
