@@ -152,13 +152,15 @@ function meddle({ venue, chaos }, symbol) {
   // Among the user's own coins a sale of the position can race an exit unseen, so that is left to the unit tests.
   const sells = venue.usersCoins[symbol].eq(0) && chaos.fault('hand_trade');
   if (sells || chaos.fault('stop_removed')) venue.cancel(stop.clientId);
-  if (sells)
-    venue.trade(
-      symbol,
-      stop.side,
-      new Big(stop.quantity).times(chaos.pick([1, 0.5])).round(3, Big.roundDown),
-      `hand${venue.fills.length}`,
-    );
+  if (!sells) return;
+  // The holding may include the dust of earlier trades, and the stop may not yet allow for an earlier sale.
+  const position = new Big(Math.min(stop.quantity, venue.holdings[symbol].abs().toNumber()));
+  venue.trade(
+    symbol,
+    stop.side,
+    position.times(chaos.pick([1, 0.5])).round(3, Big.roundDown),
+    `hand${venue.fills.length}`,
+  );
 }
 
 /** A few busy minutes around a candle's close. */

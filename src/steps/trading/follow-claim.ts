@@ -47,6 +47,8 @@ async function concludeMissing(desk: Desk, claim: Claim): Promise<void> {
       : dec(claim.entry?.others ?? 0);
     if (!unchanged.eq(await exchange.holding(claim.symbol))) return mark(desk, 'accepted');
   }
+  // A stop also leaves the open orders by filling, so the last word is a lookup made after the witness.
+  if (await exchange.lookup(requestOf(claim))) return;
   await desk.commit((account, now) => settleMissing(account, claim, now));
 }
 
