@@ -15,8 +15,8 @@ export function toDecimal(value: Big.BigSource): Decimal {
 
 /** Rounds a positive value to a multiple of an exchange's step. */
 export function roundToStep(value: Big, step: Decimal, direction: 'down' | 'up'): Big {
-  return value
-    .div(step)
-    .round(0, direction === 'down' ? Big.roundDown : Big.roundUp)
-    .times(step);
+  const mode = direction === 'down' ? Big.roundDown : Big.roundUp;
+  // Most steps are a number of decimals, which needs no long division.
+  if (/^0\.0*1$/.test(step)) return value.round(step.length - 2, mode);
+  return value.div(step).round(0, mode).times(step);
 }

@@ -11,7 +11,7 @@ it.each([
 ])('backtests a million %s candles in under 1 GB', async (timeframe, days, decisions) => {
   const cwd = scratch();
   const phases = [{ days, driftPct: 0.02 }];
-  const { candles } = simulatedMarket({ seed: 1, timeframe, phases, start: Date.UTC(2000, 0, 1) });
+  const { candles } = simulatedMarket({ seed: 1, timeframe, phases, start: Date.UTC(1980, 0, 1) });
   writeCandles(join(cwd, 'big.csv'), candles);
   const probe = join(cwd, 'peak.mjs');
   writeFileSync(probe, "process.on('exit', () => console.error('peak kB', process.resourceUsage().maxRSS));");

@@ -1,5 +1,5 @@
 import type Big from 'big.js';
-import { dec } from '../../domain/decimal.js';
+import { dec, roundToStep } from '../../domain/decimal.js';
 import { BusyError, messageOf } from '../../domain/errors.js';
 import type { Instrument } from '../../domain/market/instrument.js';
 import type { OrderRequest, OrderState, SendResult } from '../../domain/orders/order.js';
@@ -18,12 +18,13 @@ function rejected(cause: Rejection['cause'], message: string): Rejection {
 }
 
 function stateOf({ status, venueId, filled, price, fee, time }: PaperOrder): OrderState {
-  return { status, venueId, filled, cost: dec(filled).times(price).toFixed(), feeQuote: fee, feeBase: '0', time };
+  const cost = filled === '0' ? '0' : dec(filled).times(price).toFixed();
+  return { status, venueId, filled, cost, feeQuote: fee, feeBase: '0', time };
 }
 
 function breaksRules({ quantity }: OrderRequest, price: number, rules: Instrument, exempt: boolean): boolean {
   const amount = dec(quantity);
-  if (amount.lte(0) || !amount.mod(rules.quantityStep).eq(0)) return true;
+  if (amount.lte(0) || !roundToStep(amount, rules.quantityStep, 'down').eq(amount)) return true;
   if (rules.maxQuantity !== null && amount.gt(rules.maxQuantity)) return true;
   return !exempt && (amount.lt(rules.minQuantity) || amount.times(price).lt(rules.minNotional));
 }

@@ -14,6 +14,8 @@ const EIGHT_DECIMALS = '0.00000001';
 /** Candles in time order, searched by their close. */
 class Tape {
   readonly #closes: Float64Array;
+  #askedFor = Number.NaN;
+  #closed = 0;
 
   constructor(
     readonly candles: Candle[],
@@ -27,7 +29,12 @@ class Tape {
   }
 
   closedBy(time: number): number {
-    return countWhile(this.#closes, (close) => close <= time);
+    // The steps of one decision ask about the same moment a dozen times.
+    if (time !== this.#askedFor) {
+      this.#askedFor = time;
+      this.#closed = countWhile(this.#closes, (close) => close <= time);
+    }
+    return this.#closed;
   }
 
   between(from: number, to: number): Candle[] {

@@ -111,9 +111,15 @@ export function bookOf(account: Account, symbol: string): Book {
 }
 
 export function withBook(account: Account, symbol: string, change: Partial<Book>): Account {
-  return { ...account, books: { ...account.books, [symbol]: { ...bookOf(account, symbol), ...change } } };
+  const next = { ...account };
+  next.books = { ...account.books };
+  next.books[symbol] = { ...bookOf(account, symbol), ...change };
+  return next;
 }
 
 export function withPosition(account: Account, position: Position): Account {
-  return { ...account, positions: { ...account.positions, [position.symbol]: position } };
+  const next = { ...account };
+  next.positions = { ...account.positions };
+  next.positions[position.symbol] = position;
+  return next;
 }

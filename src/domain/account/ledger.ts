@@ -1,5 +1,6 @@
 import type Big from 'big.js';
 import { dec } from '../decimal.js';
+import { signOf } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import type { Account, Position } from './account.js';
 
@@ -11,31 +12,19 @@ export function openProfitOf({ side, quantity, cash, mark }: Position, price: Bi
   return side === 'long' ? value.plus(cash) : dec(cash).minus(value);
 }
 
-interface Profit extends Pick<Account, 'realised' | 'positions'> {
-  exact: Big;
-  rounded: number;
-}
-
-/** One decision asks about the same immutable account a dozen times, and decimal arithmetic is slow. */
-let lastProfit: Profit | undefined;
-
-function sumProfit({ realised, positions }: Account): Profit {
-  if (lastProfit?.realised !== realised || lastProfit.positions !== positions) {
-    let exact = dec(realised);
-    for (const position of Object.values(positions)) exact = exact.plus(openProfitOf(position));
-    lastProfit = { realised, positions, exact, rounded: exact.toNumber() };
-  }
-  return lastProfit;
-}
-
 /** Tribunal's own profit, open positions included. */
-export function profitOf(account: Account): Big {
-  return sumProfit(account).exact;
+export function profitOf({ realised, positions }: Account): Big {
+  return Object.values(positions).reduce((profit, position) => profit.plus(openProfitOf(position)), dec(realised));
 }
 
-/** The same as a float, for limits and percentages. */
-export function roundedProfitOf(account: Account): number {
-  return sumProfit(account).rounded;
+/** The same in floats, for limits and percentages, which are checked at every write. It is never booked. */
+export function roundedProfitOf({ realised, positions }: Account): number {
+  let profit = Number(realised);
+  for (const symbol in positions) {
+    const { side, quantity, cash, mark } = positions[symbol] as Position;
+    profit += Number(cash) + signOf(side) * Number(quantity) * mark;
+  }
+  return profit;
 }
 
 /** Transfers and the user's own trades do not move it. */
@@ -57,6 +46,14 @@ export function exposureOf(account: Account): Big {
   for (const { quantity, mark } of Object.values(account.positions))
     exposure = exposure.plus(dec(quantity).times(mark));
   return exposure;
+}
+
+/** Exposure in floats, for the snapshot. */
+export function exposurePct(account: Account, settings: Settings): number {
+  const reserved = reservedOf(account);
+  let exposure = reserved === ZERO ? 0 : reserved.toNumber();
+  for (const { quantity, mark } of Object.values(account.positions)) exposure += Number(quantity) * mark;
+  return exposure && (100 * exposure) / Math.max(1e-9, settings.capital + roundedProfitOf(account));
 }
 
 /** How far equity has fallen since profit stood at `from`, in percent. */

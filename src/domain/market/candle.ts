@@ -16,9 +16,16 @@ export type Timeframe = `${number}${'s' | 'm' | 'h' | 'd' | 'w' | 'M'}`;
 
 const UNIT_MS = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS, M: 30 * DAY_MS };
 
+const LENGTHS = new Map<Timeframe, number>();
+
 /** A month counts as 30 days here; `candleEnd` follows the calendar. */
 export function timeframeMs(timeframe: Timeframe): number {
-  return Number.parseInt(timeframe, 10) * UNIT_MS[timeframe.at(-1) as keyof typeof UNIT_MS];
+  let ms = LENGTHS.get(timeframe);
+  if (ms === undefined) {
+    ms = Number.parseInt(timeframe, 10) * UNIT_MS[timeframe.at(-1) as keyof typeof UNIT_MS];
+    LENGTHS.set(timeframe, ms);
+  }
+  return ms;
 }
 
 export function candleEnd(openTime: number, timeframe: Timeframe): number {

@@ -1,12 +1,12 @@
 import type { Account } from '../account/account.js';
-import { drawdownPct, equityOf, exposureOf } from '../account/ledger.js';
+import { drawdownPct, exposurePct } from '../account/ledger.js';
 import { signOf } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import { type Timeframe, timeframeMs } from './candle.js';
 import type { Facts } from './facts.js';
 import { detectRegime } from './regime.js';
 import type { FeedReading, Reading, Snapshot } from './snapshot.js';
-import { round } from './window-facts.js';
+import { priceScale, round } from './window-facts.js';
 
 export interface Sources {
   symbol: string;
@@ -19,14 +19,13 @@ export interface Sources {
 }
 
 function addAccountFacts(facts: Facts, { symbol, price, account }: Sources, settings: Settings): void {
-  const exposure = exposureOf(account).toNumber();
-  facts.exposure_pct =
-    exposure && round((100 * exposure) / Math.max(1e-9, equityOf(account, settings).toNumber()), 100);
+  facts.exposure_pct = round(exposurePct(account, settings), 100);
   facts.drawdown_pct = round(drawdownPct(account, settings), 100);
   const position = account.positions[symbol];
   if (!position) return;
-  facts.position_entry = Number(Number(position.entryPrice).toPrecision(8));
-  facts.position_stop = Number(Number(position.stop).toPrecision(8));
+  const scale = priceScale(price);
+  facts.position_entry = round(Number(position.entryPrice), scale);
+  facts.position_stop = round(Number(position.stop), scale);
   facts.position_pnl_pct = round(100 * signOf(position.side) * (price / Number(position.entryPrice) - 1), 100);
 }
 

@@ -29,9 +29,10 @@ const ARGUE_AND_REVISE = [...ARGUE, ...ANALYSTS.map(reviseStep)];
 export async function runDirect(context: Context, trigger: Trigger, attempt: Attempt = once): Promise<Decision> {
   const opening = await attempt('opening', () => numberDecision(context, trigger));
   const run: Run = { opening };
-  const take = async (step: Step<Context>): Promise<void> => {
-    (run as Record<PartName, unknown>)[step.saves] = await attempt(step.saves, () => step.run(context, run));
-  };
+  const take = (step: Step<Context>): Promise<void> =>
+    attempt(step.saves, () => step.run(context, run)).then((part) => {
+      (run as Record<PartName, unknown>)[step.saves] = part;
+    });
 
   try {
     await attempt('open', () => reconcile(context, opening.symbol));

@@ -1,5 +1,5 @@
 import { rulesVerdict } from '../../agents/rules/committee.js';
-import { profitOf } from '../../domain/account/ledger.js';
+import { roundedProfitOf } from '../../domain/account/ledger.js';
 import { isReport, type Verdict } from '../../domain/debate/replies.js';
 import { ANALYSTS } from '../../domain/debate/roles.js';
 import { BusyError } from '../../domain/errors.js';
@@ -36,7 +36,7 @@ function shadowVerdict(decision: Decision, settings: Settings): Verdict | null {
 
 async function markDay({ store }: Core, { time, symbol }: Prediction, price: number, day: number): Promise<void> {
   const account = await readAccount(store);
-  const mark = { time, symbol, price, profit: profitOf(account).toNumber() };
+  const mark = { time, symbol, price, profit: roundedProfitOf(account) };
   await store.set(DAILY_MARKS, `${String(day).padStart(6, '0')}#${symbol}`, mark);
 }
 
