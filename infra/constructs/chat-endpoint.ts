@@ -27,6 +27,8 @@ export class ChatEndpoint extends Construct {
       new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [close.functionArn] }),
     );
     keepFailures(close, deadLetters, Duration.minutes(5));
-    new CfnOutput(Stack.of(this), 'FeishuEventUrl', { value: `${api.apiEndpoint}/feishu` });
+    const stack = Stack.of(this);
+    const value = `https://${api.apiId}.execute-api.${stack.region}.${stack.urlSuffix}/feishu`;
+    new CfnOutput(stack, 'FeishuEventUrl', { value });
   }
 }

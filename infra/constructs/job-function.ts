@@ -78,5 +78,9 @@ export class JobFunction extends Construct {
       logGroup,
       vpc,
     });
+    Validations.of(this.function).acknowledge({
+      id: 'AwsSolutions-L1',
+      reason: 'Node 24 is the newest release that Tribunal supports, and Lambda keeps it until April 2028.',
+    });
   }
 }

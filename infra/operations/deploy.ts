@@ -1,5 +1,6 @@
+import { stateStackName } from '../../src/adapters/aws/names.js';
 import { Parameters } from '../../src/adapters/aws/parameters.js';
-import { resolveRegion, Stacks } from '../../src/adapters/aws/stacks.js';
+import { holdsResources, resolveRegion, Stacks } from '../../src/adapters/aws/stacks.js';
 import { plain } from '../../src/cli/output.js';
 import { TribunalError } from '../../src/domain/errors.js';
 import type { Settings } from '../../src/domain/settings/settings.js';
@@ -49,9 +50,12 @@ export async function rollOut(settings: Settings, region: string): Promise<void>
   await checkStoredSecrets(settings, new Parameters(target));
   await guardChange(target, settings, () =>
     withCdk(settings, region, async (cdk) => {
-      if (!(await new Stacks(region).find('CDKToolkit'))) await cdk('bootstrap');
-      // The import takes up a retained table whose stack has been deleted.
-      await cdk('deploy', '--all', '--require-approval', 'never', '--import-existing-resources');
+      const stacks = new Stacks(region);
+      if (!(await stacks.find('CDKToolkit'))) await cdk('bootstrap');
+      // Only a change set can take up a retained table whose stack was deleted. Otherwise it would just cost time.
+      const state = await stacks.find(stateStackName(target.name));
+      const method = state && holdsResources(state) ? '--method=direct' : '--import-existing-resources';
+      await cdk('deploy', '--all', '--require-approval', 'never', '--no-previous-parameters', method);
     }),
   );
   await report(settings);

@@ -4,7 +4,7 @@ import { Executions } from '../adapters/aws/executions.js';
 import { explainFailure } from '../adapters/aws/explain-failure.js';
 import { Functions } from '../adapters/aws/functions.js';
 import { type Site, siteOf } from '../adapters/aws/names.js';
-import { resolveRegion, Stacks } from '../adapters/aws/stacks.js';
+import { holdsResources, resolveRegion, Stacks } from '../adapters/aws/stacks.js';
 import { systemClock } from '../adapters/clock/clocks.js';
 import { openTable, type Table } from '../adapters/dynamodb/table.js';
 import { parseSettings } from '../config/parse-settings.js';
@@ -20,6 +20,8 @@ import { accountKeyOf, createCore, installationOf } from './core.js';
 import type { checkExchange } from './exchange.js';
 
 const POLL_MS = 1000;
+
+class NotDeployedError extends InputError {}
 
 type Checks = Awaited<ReturnType<typeof checkExchange>>;
 
@@ -59,8 +61,7 @@ export async function findDeployed({
 }: Pick<Settings['aws'], 'name' | 'region'>): Promise<Deployed | null> {
   const stacks = new Stacks(await resolveRegion(region));
   const stack = await stacks.find(name);
-  // A first deploy that failed leaves a stack with nothing in it.
-  if (!stack || stack.StackStatus === 'ROLLBACK_COMPLETE' || stack.StackStatus === 'REVIEW_IN_PROGRESS') return null;
+  if (!stack || !holdsResources(stack)) return null;
   const settings = parseSettings(await stacks.settingsOf(name), 'The deployed settings');
   const site = siteOf(name, stack.StackId ?? '');
   const table = openTable(name, site.region);
@@ -91,7 +92,7 @@ export async function openDeployed({ settings }: { settings: Settings }): Promis
   const deployed = await findDeployed(settings.aws).catch(explainFailure);
   if (deployed) return deployed;
   const where = `${settings.aws.name} in ${await resolveRegion(settings.aws.region)}`;
-  throw new InputError(`There is no stack ${where}. Run \`npm run deploy\`, or correct aws.name and aws.region.`);
+  throw new NotDeployedError(`There is no stack ${where}. Run \`npm run deploy\`, or correct aws.name and aws.region.`);
 }
 
 /** For `doctor`: whether the stack can be reached, and what the exchange says to it. Never throws. */
@@ -103,7 +104,7 @@ export async function probeAws(config: { settings: Settings }): Promise<Checks> 
     const checks = (await deployed.checkExchange()).map((check) => ({ ...check, name: `${check.name}, from AWS` }));
     return [{ name: 'AWS', status: 'ok', detail: `${name} is deployed in ${region}.` }, ...checks];
   } catch (error) {
-    return [{ name: 'AWS', status: 'fail', detail: messageOf(error) }];
+    return [{ name: 'AWS', status: error instanceof NotDeployedError ? 'warn' : 'fail', detail: messageOf(error) }];
   } finally {
     await deployed?.close();
   }

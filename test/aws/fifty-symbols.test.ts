@@ -65,10 +65,10 @@ it('decides all fifty', () => {
 });
 
 it('fills the exposure cap and never passes it, with one stop for each position', async () => {
-  const bought = world.venue.book.fills.reduce((sum, { quantity, price }) => sum + quantity * price, 0);
+  const atVenue = COINS.reduce((sum, coin) => sum + world.venue.book.balance(coin) * 3000, 0);
   const cap = (CAPITAL * CAP_PCT) / 100;
-  expect(bought).toBeLessThanOrEqual(cap);
-  expect(bought).toBeGreaterThan(0.9 * cap);
+  expect(atVenue).toBeLessThanOrEqual(cap);
+  expect(atVenue).toBeGreaterThan(0.9 * cap);
   const ledger = await world.ledger();
   expect(Number(exposureOf(ledger))).toBeLessThanOrEqual(cap);
   const held = COINS.filter((coin) => ledger.positions[`${coin}/USDT`]);

@@ -143,6 +143,7 @@ it('exports and destroys once nothing is open, and a later deploy takes the tabl
     code: 0,
     stdout: expect.stringMatching(/The table tribunal.*\$.*\n.*asset bucket.*\n.*EXCHANGE_API_KEY/),
   });
+  expect(destroyed.stderr).toContain('Entries are paused during the change');
   const [account] = readdirSync(join(cloud.folder, 'export'));
   const exported = (file) => readLines(join(cloud.folder, 'export', account, file));
   expect(exported('decisions.jsonl')).toHaveLength(decisions.length);

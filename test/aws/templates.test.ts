@@ -120,10 +120,8 @@ describe('synthesis', () => {
     );
     const lint = 'import sys; from cfnlint.runner import main; sys.exit(main())';
     // W3005: the CDK names a dependency that a reference already implies, which is harmless.
-    const { stdout } = await run(python(), ['-c', lint, '--ignore-checks', 'W3005', '--', ...templates]).catch(
-      (error) => error,
-    );
-    expect(stdout).toBe('');
+    const linting = run(python, ['-c', lint, '--ignore-checks', 'W3005', '--', ...templates]);
+    expect(await linting.catch(({ code, stdout }) => ({ code, stdout }))).toEqual({ stdout: '', stderr: '' });
   });
 });
 

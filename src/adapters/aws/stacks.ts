@@ -28,6 +28,11 @@ export function encodeSettings(settings: object): string {
   return Buffer.from(JSON.stringify(settings)).toString('base64');
 }
 
+/** A first deploy that failed leaves a stack with nothing in it. */
+export function holdsResources({ StackStatus }: Stack): boolean {
+  return StackStatus !== 'ROLLBACK_COMPLETE' && StackStatus !== 'REVIEW_IN_PROGRESS';
+}
+
 export class Stacks {
   readonly #client: CloudFormationClient;
 

@@ -1,7 +1,7 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { writeWhole } from '../../adapters/files/write-whole.js';
 import { PREDICTIONS_FILE, predictionLine, TCA_FILE, tcaLine } from '../../adapters/journal/lines.js';
 import { InputError, messageOf } from '../../domain/errors.js';
 import { isoTime } from '../../domain/time.js';
@@ -29,9 +29,7 @@ async function* everyItem<T>(store: Store, collection: Collection<T>): AsyncGene
   }
 }
 
-/** The file appears whole or not at all. */
 async function writeLines<T>(file: string, items: AsyncIterable<T>, lineOf: (item: T) => string): Promise<number> {
-  const draft = `${file}.${process.pid}.tmp`;
   let count = 0;
   async function* lines(): AsyncGenerator<string> {
     for await (const item of items) {
@@ -39,12 +37,7 @@ async function writeLines<T>(file: string, items: AsyncIterable<T>, lineOf: (ite
       yield `${lineOf(item)}\n`;
     }
   }
-  try {
-    await pipeline(lines, createWriteStream(draft, { flush: true }));
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await writeWhole(file, lines());
   return count;
 }
 

@@ -11,7 +11,10 @@ export function logLine(line: string): void {
 
 function decisionLine({ id, symbol, trigger, verdict, action }: Decision): string {
   const said = verdict ? `${verdict.signal} ${verdict.confidence} (${verdict.speaker})` : 'no debate';
-  return `#${id} ${symbol} ${trigger}: ${said}, ${action.kind}. ${action.message}`;
+  const { kind, side, quantity, price, stop, message } = action;
+  const order =
+    quantity && price ? ` ${side} ${quantity} at ${figure(price)}${stop ? `, stop ${figure(stop)}` : ''}` : '';
+  return `#${id} ${symbol} ${trigger}: ${said}, ${kind}${order}. ${message}`;
 }
 
 function noticeLine(notice: Notice): string | null {

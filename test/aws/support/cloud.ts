@@ -111,9 +111,10 @@ export async function startCloud() {
     const [reply] = await once(forward(moto.url + url, { method, headers, agent: false }).end(body), 'response');
     const answer = await buffer(reply);
     if (call) call.replyBytes = answer.length;
+    const form = new URLSearchParams(target ? '' : body.toString('utf8', 0, 4000));
     if (
-      /^Action=ExecuteChangeSet&|&Action=ExecuteChangeSet/.test(body.subarray(0, 2000)) &&
-      /StackName=tribunal&/.test(`${body}&`)
+      /^(ExecuteChangeSet|CreateStack|UpdateStack)$/.test(form.get('Action')) &&
+      form.get('StackName') === 'tribunal'
     ) {
       if (reply.statusCode === 200) await adoptDeployment();
       else cloud.faults.push(`moto could not apply the template: ${reply.statusCode}`);

@@ -24,7 +24,7 @@ export function lambdaService({ moto, endpoint, folder, clock }) {
   async function unpack({ S3Bucket, S3Key }) {
     const archive = join(folder, S3Key);
     await writeFile(archive, await moto.object(S3Bucket, S3Key));
-    await promisify(execFile)(python(), ['-m', 'zipfile', '-e', archive, `${archive}.d`]);
+    await promisify(execFile)(python, ['-m', 'zipfile', '-e', archive, `${archive}.d`]);
     return `${archive}.d`;
   }
 

@@ -35,8 +35,9 @@ def call_alone(self):
 
 DynamoHandler.call_action = call_alone
 
-for noisy in ("werkzeug", "moto.cloudformation.parsing", "moto.stepfunctions.parser"):
-    logging.getLogger(noisy).setLevel(logging.CRITICAL)
+logging.getLogger("werkzeug").setLevel(logging.ERROR)
+logging.getLogger("moto").setLevel(logging.ERROR)
+logging.getLogger("moto.stepfunctions.parser").setLevel(logging.CRITICAL)
 server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
 server.start()
 print(server.get_host_and_port()[1], flush=True)

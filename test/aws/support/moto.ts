@@ -14,7 +14,7 @@ const authorization = (service) =>
 
 /** `taskPort` is where its Step Functions sends the calls of a Task state. */
 export async function startMoto(taskPort) {
-  const child = spawn(python(), ['-W', 'ignore', 'test/aws/support/launch-moto.py'], {
+  const child = spawn(python, ['-W', 'ignore', 'test/aws/support/launch-moto.py'], {
     env: { ...process.env, MOTO_PORT: String(taskPort), MOTO_IAM_LOAD_MANAGED_POLICIES: 'true', TZ: 'UTC' },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
