@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import * as z from 'zod';
+import { writeWhole } from '../adapters/files/write-whole.js';
 import type { ModelChoice } from '../domain/models/choice.js';
 import { costOf } from '../domain/models/cost.js';
 import { type ModelReply, type ModelRequest, modelReplySchema } from '../ports/model.js';
@@ -40,12 +41,7 @@ export class ReplyCache {
     return { ...reply, costUsd: costOf(choice.price, { input: reply.inputTokens, output: reply.outputTokens }) };
   }
 
-  /** Written whole and then renamed, so that an interrupted run leaves no half reply. */
   async write(choice: ModelChoice, request: ModelRequest, reply: ModelReply): Promise<void> {
-    const file = this.#file(choice, request);
-    const draft = `${file}.${randomUUID()}.tmp`;
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(draft, JSON.stringify({ price: JSON.stringify(choice.price), reply }));
-    await rename(draft, file);
+    await writeWhole(this.#file(choice, request), JSON.stringify({ price: JSON.stringify(choice.price), reply }));
   }
 }
