@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { Level } from 'level';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as z from 'zod';
 import { journalled } from '../../src/adapters/journal/journalled-store.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
@@ -8,10 +9,12 @@ import { openDatabase } from '../../src/local/database.js';
 import { PREDICTIONS } from '../../src/ports/collections.js';
 import { ABSENT, withPrefix } from '../../src/ports/store.js';
 import { updateItem } from '../../src/ports/update-item.js';
-import { readLines, scratch } from '../support/cli.js';
+import { readLines, scratch, tribunal, writeConfig } from '../support/cli.js';
 
 const WORDS = { name: 'word', format: 1, schema: z.string() };
 const COUNTS = { name: 'count', format: 1, schema: z.number() };
+
+const socketIn = (folder) => readFileSync(join(folder, 'dynamodb/socket'), 'utf8');
 
 async function table(folder = scratch()) {
   const opened = await openDatabase(folder);
@@ -82,7 +85,72 @@ describe('the table of a data folder', () => {
   it('listens in a folder that only its user can enter', async () => {
     const folder = scratch();
     await table(folder);
-    expect(statSync(dirname(readFileSync(join(folder, 'dynamodb/socket'), 'utf8'))).mode & 0o777).toBe(0o700);
+    expect(statSync(dirname(socketIn(folder))).mode & 0o777).toBe(0o700);
+  });
+
+  it('listens there too when the path of TMPDIR is too long for a socket', async () => {
+    const [folder, long] = [scratch(), join(scratch(), 'x'.repeat(110))];
+    mkdirSync(long);
+    vi.stubEnv('TMPDIR', long);
+    await table(folder).finally(() => vi.unstubAllEnvs());
+    expect(statSync(socketIn(folder)).isSocket()).toBe(true);
+  });
+
+  it('is apart from a copy that was made while its owner ran', async () => {
+    const [folder, copy] = [scratch(), scratch()];
+    const original = (await table(folder)).storeFor('account');
+    await original.set(WORDS, 'a', 'before');
+    cpSync(folder, copy, { recursive: true });
+    const copied = (await table(copy)).storeFor('account');
+    expect((await copied.get(WORDS, 'a')).value).toBe('before');
+    await copied.set(WORDS, 'a', 'copy');
+    expect((await original.get(WORDS, 'a')).value).toBe('before');
+  });
+
+  it('is let go when moved, and never mistaken for the folder that takes its place', async () => {
+    const [folder, moved] = [join(scratch(), 'data'), join(scratch(), 'data')];
+    const store = (await table(folder)).storeFor('account');
+    await store.set(WORDS, 'a', 'kept');
+    renameSync(folder, moved);
+    expect((await tribunal(['status', '--data-dir', folder], { cwd: scratch() })).code).toBe(0);
+    await expect(store.get(WORDS, 'a')).rejects.toThrow(/moved or deleted/);
+    expect((await (await table(moved)).storeFor('account').get(WORDS, 'a')).value).toBe('kept');
+  });
+
+  it('goes on when its socket is cleaned away', async () => {
+    const folder = scratch();
+    const store = (await table(folder)).storeFor('account');
+    await store.set(WORDS, 'a', 'kept');
+    rmSync(dirname(socketIn(folder)), { recursive: true });
+    const entries = await Promise.all([1, 2, 3].map(() => store.get(WORDS, 'a')));
+    expect(entries.map(({ value }) => value)).toEqual(['kept', 'kept', 'kept']);
+  });
+
+  it('is taken over from a killed owner, whose temporary folder is removed', async () => {
+    const cwd = scratch();
+    writeConfig(cwd, { exchange: { baseUrl: 'http://127.0.0.1:9' }, feeds: { enabled: false } });
+    const running = tribunal(['run'], { cwd });
+    onTestFinished(() => running.child.kill('SIGKILL'));
+    await vi.waitFor(() => expect(running.output.stderr + running.output.stdout).toMatch(/Running/), 15_000);
+    const folder = join(cwd, 'data');
+    const store = (await table(folder)).storeFor('account');
+    await store.set(WORDS, 'a', 'kept');
+    const left = dirname(socketIn(folder));
+    running.child.kill('SIGKILL');
+    await running;
+    expect((await store.get(WORDS, 'a')).value).toBe('kept');
+    expect(existsSync(left)).toBe(false);
+  });
+
+  it('opens after its first owner died while creating it', async () => {
+    const folder = scratch();
+    await (await openDatabase(folder)).close();
+    const level = new Level(join(folder, 'dynamodb/table'), { valueEncoding: 'json' });
+    await level.put('table~tribunal', { ...(await level.get('table~tribunal')), TableStatus: 'CREATING' });
+    await level.close();
+    const [first, second] = await Promise.all([table(folder), table(folder)]);
+    await first.storeFor('account').set(WORDS, 'a', 'written');
+    expect((await second.storeFor('account').get(WORDS, 'a')).value).toBe('written');
   });
 });
 

@@ -1,10 +1,18 @@
 import type { Agent } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
-import { CreateTableCommand, DescribeTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import {
+  CreateTableCommand,
+  DescribeTableCommand,
+  DynamoDBClient,
+  type TableDescription,
+  UpdateTableCommand,
+} from '@aws-sdk/client-dynamodb';
 import type { Store } from '../../ports/store.js';
 import { DynamoStore } from './dynamo-store.js';
 
 const LOCAL_TABLE = 'tribunal';
+const POLL_MS = 2;
+const POLLS_BEFORE_NUDGE = 100;
 
 /** The one table of an installation. */
 export interface Table {
@@ -22,9 +30,9 @@ export function openTable(name: string, region?: string): Table {
   return { storeFor: (accountKey) => new DynamoStore(client, name, accountKey), close: async () => client.destroy() };
 }
 
-async function statusOf(client: DynamoDBClient): Promise<string | undefined> {
+async function describe(client: DynamoDBClient): Promise<TableDescription | undefined> {
   try {
-    return (await client.send(new DescribeTableCommand({ TableName: LOCAL_TABLE }))).Table?.TableStatus;
+    return (await client.send(new DescribeTableCommand({ TableName: LOCAL_TABLE }))).Table;
   } catch (error) {
     if ((error as Error).name !== 'ResourceNotFoundException') throw error;
     return undefined;
@@ -46,6 +54,28 @@ async function create(client: DynamoDBClient): Promise<void> {
   });
 }
 
+/**
+ * dynalite activates a table in a second write, so one whose owner died in between would be CREATING for ever. Any
+ * change of its capacity, which dynalite does not enforce, ends in ACTIVE.
+ */
+async function nudge(client: DynamoDBClient, { ProvisionedThroughput: now }: TableDescription): Promise<void> {
+  const ProvisionedThroughput = { ReadCapacityUnits: (now?.ReadCapacityUnits ?? 0) + 1, WriteCapacityUnits: 1 };
+  const change = { TableName: LOCAL_TABLE, BillingMode: 'PROVISIONED', ProvisionedThroughput } as const;
+  await client.send(new UpdateTableCommand(change)).catch((error: Error) => {
+    // Another command has just made the same change.
+    if (error.name !== 'ValidationException') throw error;
+  });
+}
+
+async function activate(client: DynamoDBClient): Promise<void> {
+  for (let polls = 1; ; polls++) {
+    const table = await describe(client);
+    if (table?.TableStatus === 'ACTIVE') return;
+    if (!table) await create(client);
+    else await (polls % POLLS_BEFORE_NUDGE === 0 ? nudge(client, table) : setTimeout(POLL_MS));
+  }
+}
+
 /** A table behind an agent that decides where requests go. Nothing of the user's AWS set-up is read or used. */
 export async function createLocalTable(httpAgent: Agent, close: () => Promise<void>): Promise<Table> {
   const client = new DynamoDBClient({
@@ -59,8 +89,6 @@ export async function createLocalTable(httpAgent: Agent, close: () => Promise<vo
     useDualstackEndpoint: false,
     requestHandler: { httpAgent },
   });
-  for (let status = await statusOf(client); status !== 'ACTIVE'; status = await statusOf(client)) {
-    await (status === undefined ? create(client) : setTimeout(2));
-  }
+  await activate(client);
   return { storeFor: (accountKey) => new DynamoStore(client, LOCAL_TABLE, accountKey), close };
 }
