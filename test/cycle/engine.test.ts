@@ -3,6 +3,7 @@ import { ModelError } from '../../src/domain/errors.js';
 import { DAY_MS, HOUR_MS } from '../../src/domain/time.js';
 import { createEngine } from '../../src/local/engine.js';
 import { DECISIONS, PREDICTIONS, TCA } from '../../src/ports/collections.js';
+import { storeWith } from '../../src/ports/store-with.js';
 import { parseTrigger } from '../../src/steps/cycle/admit.js';
 import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { TASKS } from '../../src/steps/cycle/tasks.js';
@@ -150,6 +151,16 @@ describe('a failure', () => {
       createEngine(withJudge(testContext()), { ...TASKS, RecordFunction }).run({}),
     );
     expect(decision).toMatchObject({ status: 'failed', action: { kind: 'enter' } });
+  });
+
+  it('in Execute, after the order went out, is recorded and alerted with that order', async () => {
+    const context = withJudge(testContext());
+    const put = (collection, ...rest) => (collection === TCA ? fail() : context.store.put(collection, ...rest));
+    const engine = createEngine({ ...context, store: storeWith(context.store, { put }) });
+    const decision = await withoutWaiting(() => engine.run({}));
+    const { quantity, stop } = (await readAccount(context.store)).positions['BTC/USDT'];
+    expect(decision).toMatchObject({ status: 'failed', action: { kind: 'enter', quantity, stop } });
+    expect(context.notices.at(-1).message).toContain(`Its order did go out: enter long ${quantity} at`);
   });
 
   it('of one analyst leaves it absent, and of all of them fails the run', async () => {

@@ -16,6 +16,13 @@ function actionOf({ action, plan }: Run): Action {
   return hold({ code: 'run_failed', message, numbers: {} });
 }
 
+/** Why a run failed and, once there was a verdict to act on, what became of its order. */
+export function failureText({ id, error, verdict, action }: Decision): string {
+  const { kind, side, quantity, price, message } = action;
+  const order = kind === 'hold' ? message : `Its order did go out: ${kind} ${side} ${quantity} at ${price}.`;
+  return `Run ${id} failed. ${error}${verdict ? `\n${order}` : ''}`;
+}
+
 /** The parts of a run as one record. */
 export function assembleDecision({ settings, versions }: Core, run: Run, usage: Usage): Decision {
   const error = run.failure ?? null;

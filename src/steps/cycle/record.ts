@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { bookOf } from '../../domain/account/account.js';
 import { type Decision, decisionKey } from '../../domain/records/decision.js';
+import type { Plan } from '../../domain/risk/action.js';
 import { HOUR_MS } from '../../domain/time.js';
 import { triggerSchema } from '../../domain/triggers/trigger.js';
 import { DECISIONS } from '../../ports/collections.js';
@@ -7,25 +9,37 @@ import { ABSENT } from '../../ports/store.js';
 import type { Core } from '../context.js';
 import { readUsage } from '../models/usage.js';
 import { recordPrediction } from '../reflection/record-prediction.js';
+import { readAccount } from '../trading/account-item.js';
+import { outcomeOf } from '../trading/deliver.js';
 import { admit, startEvent } from './admit.js';
-import { assembleDecision } from './assemble-decision.js';
+import { assembleDecision, failureText } from './assemble-decision.js';
 import { need, PART_NAMES, type Run } from './parts.js';
 import { REVIEWS } from './reviews.js';
 import { loadRun, savePart, type Task } from './wrapper.js';
 
 const MAX_ERROR_CHARACTERS = 1000;
 
+/** A run can fail after its order has gone out, and then only the account knows what was traded. */
+async function withOutcome({ store }: Core, run: Run, { id, symbol }: Plan): Promise<Run> {
+  const action = await outcomeOf(store, bookOf(await readAccount(store), symbol), id);
+  return action ? { ...run, action } : run;
+}
+
 /** Writes the decision and its prediction. The first record stands, and a repeat only finishes what is missing. */
 export async function recordRun(core: Core, run: Run): Promise<Decision> {
   const { store, notifier } = core;
   const { id, symbol } = need(run, 'opening');
   const key = decisionKey(id);
-  let decision = assembleDecision(core, run, await readUsage(store, id));
+  const { plan, action } = run;
+  // An account that cannot be read may be why the run failed, and must not keep that from being recorded.
+  const known =
+    plan && plan.action.kind !== 'hold' && !action ? await withOutcome(core, run, plan).catch(() => run) : run;
+  let decision = assembleDecision(core, known, await readUsage(store, id));
   if (await store.put(DECISIONS, key, decision, ABSENT)) {
     notifier.notify(
       decision.error === null
         ? { kind: 'verdict', decision }
-        : { kind: 'alert', code: 'run_failed', symbol, message: `Run ${id} failed: ${decision.error}` },
+        : { kind: 'alert', code: 'run_failed', symbol, message: failureText(decision) },
     );
   } else {
     decision = (await store.get(DECISIONS, key))?.value ?? decision;

@@ -6,17 +6,9 @@ import { ExchangeError } from '../../domain/errors.js';
 import { expiry, refuse, reviewEntry } from '../../domain/orders/review-entry.js';
 import { type Action, type EntryIntent, hold, type Plan } from '../../domain/risk/action.js';
 import { advance, catchUp } from './advance.js';
-import { EXECUTIONS } from './deliver.js';
+import { outcomeOf } from './deliver.js';
 import { alertFailure, atDesk, type Desk, type Trading } from './desk.js';
 import { claimAndSend } from './follow-claim.js';
-
-/** The outbox is read first: an outcome leaves it only once it is stored, so one of the two has it. */
-async function outcomeOf({ book, context }: Desk, plan: Plan): Promise<Action | undefined> {
-  for (const letter of book.outbox) {
-    if (letter.kind === 'outcome' && letter.planId === plan.id) return letter.action;
-  }
-  return (await context.store.get(EXECUTIONS, plan.id))?.value;
-}
 
 function isUnderWay({ book, position }: Desk, plan: Plan): boolean {
   const origin = position ? position.exit?.origin : book.claim?.origin;
@@ -70,7 +62,7 @@ export async function executePlan(context: Trading, plan: Plan): Promise<Action>
   if (plan.action.kind === 'hold') return plan.action;
   let action = plan.action;
   await atDesk(context, plan.symbol, async (desk) => {
-    let begun = isUnderWay(desk, plan) || (await outcomeOf(desk, plan)) !== undefined;
+    let begun = isUnderWay(desk, plan) || (await outcomeOf(context.store, desk.book, plan.id)) !== undefined;
     try {
       const settled = await catchUp(desk);
       if (!begun) {
@@ -83,7 +75,7 @@ export async function executePlan(context: Trading, plan: Plan): Promise<Action>
       if (!begun || !(error instanceof ExchangeError)) throw error;
       await alertFailure(desk, error);
     }
-    action = (await outcomeOf(desk, plan)) ?? unfinished(desk, plan);
+    action = (await outcomeOf(context.store, desk.book, plan.id)) ?? unfinished(desk, plan);
   });
   return action;
 }
