@@ -1,11 +1,14 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseSettings } from '../../src/config/parse-settings.js';
+import { HOUR_MS } from '../../src/domain/time.js';
 import { createExchange } from '../../src/wiring/exchange.js';
 import { openLocalAccount } from '../../src/wiring/local-account.js';
 import { createMarket } from '../../src/wiring/market.js';
 import { readLines, scratch, tribunal, writeConfig } from '../support/cli.js';
-import { startVenue } from '../support/venues/venue.js';
+import { TREND_TIME, trendingMarket } from '../support/context.js';
+import { startModelServer } from '../support/model-server.js';
+import { PLACING, startVenue } from '../support/venues/venue.js';
 import { trader } from './trader.js';
 
 /** A data folder whose account holds a long on a loopback venue, and a way to run commands on it. */
@@ -67,4 +70,51 @@ test('close needs no model key and no configured symbol, and says when it cannot
   expect(venue.book.open('BTC')).toEqual([]);
   expect(venue.book.balance('BTC').lt(venue.book.step)).toBe(true);
   expect(readLines(join(cwd, 'data/tca_log.jsonl')).map(({ purpose }) => purpose)).toEqual(['entry', 'exit']);
+});
+
+test('debate books a stop that was hit on another symbol before it decides', async () => {
+  const { venue, configure, run } = await withPosition('live');
+  configure({ symbols: ['BTC/USDT', 'ETH/USDT'] });
+  venue.setPrice(48_000);
+  expect((await run('debate', 'ETH/USDT')).code).toBe(0);
+  expect((await run('status', '--json')).json()).toMatchObject({
+    trades: [{ symbol: 'BTC/USDT', exitReason: 'stop' }],
+    locks: [{ code: 'daily_loss' }],
+  });
+});
+
+/** One Ctrl-C as npx delivers it, while the reply to an order is lost and the first lookups fail. */
+async function interruptOrder(venue, start) {
+  const lost = venue.failNext({ match: PLACING, handled: true, drop: true });
+  venue.failNext({ match: /^GET \S+\/myTrades$/, status: 503, times: 2 });
+  const running = start();
+  await vi.waitFor(() => expect(lost.times).toBe(0), { timeout: 20_000, interval: 5 });
+  running.child.kill('SIGINT');
+  running.child.kill('SIGTERM');
+  return running;
+}
+
+test('Ctrl-C lets close finish its order', async () => {
+  const { venue, run } = await withPosition('live');
+  expect(await interruptOrder(venue, () => run('close'))).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('closed at'),
+    stderr: expect.stringContaining('Finishing the orders'),
+  });
+});
+
+test('Ctrl-C after an entry has gone out waits for its stop and its record', async () => {
+  const { candles } = trendingMarket();
+  const shift = Math.floor(Date.now() / (4 * HOUR_MS)) * 4 * HOUR_MS - TREND_TIME;
+  const past = candles.filter(({ time }) => time < TREND_TIME).map((row) => ({ ...row, time: row.time + shift }));
+  const timeframe = `${(candles[1].time - candles[0].time) / HOUR_MS}h`;
+  const venue = await startVenue({ candles: past, timeframe, price: Math.round(past.at(-1).close) });
+  const model = await startModelServer();
+  onTestFinished(() => Promise.all([venue.close(), model.close()]));
+  const cwd = scratch();
+  const exchange = { ...venue.settings, mode: 'live' };
+  writeConfig(cwd, { capital: 10_000, exchange, llm: model.llm, feeds: { enabled: false } });
+  const start = () => tribunal(['debate', '--execute', '--json'], { cwd, env: venue.secrets });
+  expect((await interruptOrder(venue, start)).json().action.kind).toBe('enter');
+  expect(venue.book.open('BTC')).toHaveLength(1);
 });

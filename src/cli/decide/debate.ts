@@ -6,10 +6,12 @@ import { checkModels } from '../../domain/models/check-models.js';
 import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
 import { createEngine } from '../../local/engine.js';
 import { parseTrigger } from '../../steps/cycle/admit.js';
+import { failureText } from '../../steps/cycle/assemble-decision.js';
 import { openSession, type Session } from '../../wiring/session.js';
 import type { MarketOptions } from '../files/market-options.js';
 import type { CommonOptions } from '../options.js';
 import { printResult } from '../output.js';
+import { byHandTasks } from './by-hand-tasks.js';
 import { decisionJson } from './decision-json.js';
 import { withProgress } from './progress.js';
 import { verdictText } from './verdict-text.js';
@@ -61,12 +63,12 @@ export async function debate(symbolText: string | undefined, options: DebateOpti
 
   const session = await open(config, symbol, options);
   try {
-    const decision = await createEngine(withProgress(session)).run(trigger);
+    const decision = await createEngine(withProgress(session), byHandTasks(symbol)).run(trigger);
     if (!decision) throw new TribunalError('The run was dropped as a repeat.');
     if (options.json || decision.error === null) {
       printResult(options.json, decisionJson(decision, session), () => verdictText(decision, session));
     }
-    if (decision.error !== null) throw new TribunalError(`Run ${decision.id} failed. ${decision.error}`);
+    if (decision.error !== null) throw new TribunalError(failureText(decision));
   } finally {
     await session.close();
   }

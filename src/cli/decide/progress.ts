@@ -5,8 +5,9 @@ import type { Context } from '../../steps/context.js';
 import { plain, printProgress } from '../output.js';
 import { minute } from './verdict-text.js';
 
+/** The cause of a failure is told once, in the verdict or the error, and not by every role that met it. */
 function describe(reply: Analysis | Plea | Verdict): string {
-  if ('absent' in reply) return reply.failed ? 'absent: no usable reply' : `absent: ${reply.absent}`;
+  if ('absent' in reply) return reply.failed ? 'absent: failed' : `absent: ${reply.absent}`;
   const call = 'recommendation' in reply ? reply.recommendation : 'signal' in reply ? reply.signal : 'case';
   return `${call.padEnd(4)} ${String(reply.confidence).padStart(3)}  ${reply.speaker}`;
 }
@@ -22,7 +23,7 @@ async function report<Reply extends Analysis | Plea | Verdict>(name: string, wor
     print('absent' in reply ? '–' : '✓', describe(reply));
     return reply;
   } catch (error) {
-    print('✗', 'no usable reply');
+    print('✗', 'failed');
     throw error;
   }
 }

@@ -5,10 +5,11 @@ import { splitSymbol } from '../../domain/market/instrument.js';
 import { venueName } from '../../domain/triggers/harmful-change.js';
 import type { Core } from '../../steps/context.js';
 import { readAccount } from '../../steps/trading/account-item.js';
-import type { CloseReport } from '../../steps/trading/close-positions.js';
+import type { CloseReport, CloseRequest } from '../../steps/trading/close-positions.js';
 import { tradeJson } from '../../steps/trading/status.js';
 import type { AccountOptions } from '../options.js';
 import { printResult } from '../output.js';
+import { finishDespiteStop } from '../uninterrupted.js';
 import { openElsewhere, operate } from './operated-account.js';
 
 /** A mistyped symbol is an error, because "nothing to close" would read as being flat. */
@@ -39,9 +40,9 @@ function reportText({ paused, results }: CloseReport, { settings }: Core): strin
 export async function close(symbol: string | undefined, options: AccountOptions & { all?: boolean }): Promise<void> {
   if (symbol !== undefined && options.all) throw new InputError('Give a symbol or --all, not both.');
   await operate(options, async (account) => {
-    const report = await account.closePositions(
-      options.all ? { all: true } : { symbol: await chooseSymbol(account, symbol) },
-    );
+    const request: CloseRequest = options.all ? { all: true } : { symbol: await chooseSymbol(account, symbol) };
+    finishDespiteStop();
+    const report = await account.closePositions(request);
     const results = report.results.map((result) => ({ ...result, trade: result.trade && tradeJson(result.trade) }));
     printResult(options.json, { account: account.accountKey, paused: report.paused, results }, () =>
       reportText(report, account),

@@ -1,0 +1,25 @@
+import { catchStop, INTERRUPTED } from './catch-stop.js';
+import { printProgress } from './output.js';
+
+const FINISHING =
+  'Finishing the orders under way, so that no position is left without its stop. Press Ctrl-C again to stop at once.';
+
+/** From here on, Ctrl-C lets the command finish. */
+export function finishDespiteStop(): void {
+  catchStop(() => printProgress(FINISHING));
+}
+
+/** Holds Ctrl-C back until the work is done, and then ends the process. */
+export async function uninterrupted<T>(work: () => Promise<T>): Promise<T> {
+  let stopped = false;
+  const release = catchStop(() => {
+    stopped = true;
+    printProgress(FINISHING);
+  });
+  try {
+    return await work();
+  } finally {
+    release();
+    if (stopped) process.exit(INTERRUPTED);
+  }
+}
