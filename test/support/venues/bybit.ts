@@ -188,7 +188,7 @@ function privateRoutes(book, clock) {
         execQty: fill.quantity.toFixed(),
         execPrice: fill.price.toFixed(),
         execFee: fill.fee.toFixed(),
-        feeCurrency: spot || book.feeCoin ? fill.feeCoin : '',
+        feeCurrency: book.feeCoin ? fill.feeCoin : '',
       }));
       // Funding is listed among the executions, as if the whole position had traded.
       const settlements = (query.orderId ? [] : book.fundings).map(({ id, base, time, amount }) => ({

@@ -1,7 +1,7 @@
 import type { bybit, MarketInterface as Market } from 'ccxt';
 import type * as z from 'zod';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
-import type { OrderRequest } from '../../../domain/orders/order.js';
+import type { OrderRequest, OrderSide } from '../../../domain/orders/order.js';
 import { DAY_MS } from '../../../domain/time.js';
 import { WithheldError } from '../trading/rejections.js';
 import {
@@ -31,6 +31,11 @@ function on(market: Market): { category: string; symbol: string | undefined } {
   return { category: market.spot ? 'spot' : 'linear', symbol: market.id };
 }
 
+/** For a fill that names none. On spot a taker pays in the coin received. */
+function usualFeeCoin(market: Market, side: OrderSide): string {
+  return String(market.spot && side === 'buy' ? market.baseId : market.quoteId);
+}
+
 function everyRow<T>(row: z.ZodType<T>, read: (page: object) => Promise<unknown>): Promise<T[]> {
   return allPages(async (page) => {
     const { list, nextPageCursor } = pageOf(row, await read({ limit: PAGE_SIZE, ...page }));
@@ -53,7 +58,7 @@ export function bybitVenue(client: bybit): Venue {
         side: row.side,
         quantity: row.execQty,
         price: row.execPrice,
-        fee: { coin: row.feeCurrency || String(market.quoteId), amount: row.execFee },
+        fee: { coin: row.feeCurrency || usualFeeCoin(market, row.side), amount: row.execFee },
       }));
   }
 
