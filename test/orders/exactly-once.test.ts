@@ -285,3 +285,15 @@ test('an order id fits every venue, and tells installations and modes apart', ()
   expect(new Set(['paper', 'demo', 'live'].map(id)).size).toBe(3);
   expect([id('live'), 'web_1234567890abcdef', ''].map(installationOf)).toEqual(['abcd1234', null, null]);
 });
+
+test("a lost stop is replaced by the worker that sent it, even with OKX's receive window of 30 seconds", async () => {
+  const desk = paperTrader();
+  const { send } = desk.exchange;
+  let lost = 0;
+  desk.exchange.receiveWindowMs = 30_000;
+  desk.exchange.send = async (order, sendBy) =>
+    order.kind === 'stop' && lost++ === 0 ? { outcome: 'unresolved', message: 'lost' } : send(order, sendBy);
+  await desk.enter();
+  expect(await desk.paper.openOrders(BTC)).toHaveLength(1);
+  expect(desk.alerts()).toEqual([]);
+});

@@ -8,8 +8,11 @@ import { settleDone, settleMissing, settleRejected } from '../../domain/orders/s
 import { signOf } from '../../domain/risk/action.js';
 import type { Desk } from './desk.js';
 
-/** Long enough to prove that an order was never placed. After that, each worker spends only a short while on it. */
-const PATIENCE_MS = 45_000;
+/**
+ * With the venue's receive window, long enough to prove that an order was never placed. After that, each worker spends
+ * only a short while on it.
+ */
+const PATIENCE_MS = 40_000;
 const LEAST_PATIENCE_MS = 10_000;
 const MOST_PATIENCE_MS = 100_000;
 const FIRST_POLL_MS = 250;
@@ -101,7 +104,7 @@ export async function followClaim(desk: Desk): Promise<boolean> {
     const rests = claim.state === 'resting';
     if (rests && !failure && (misses.length === 0 || isMissing(misses))) break;
 
-    const wanted = rests ? 0 : claim.since + PATIENCE_MS - desk.startedAt;
+    const wanted = rests ? 0 : claim.since + exchange.receiveWindowMs + PATIENCE_MS - desk.startedAt;
     if (clock.now() - desk.startedAt >= Math.min(Math.max(wanted, LEAST_PATIENCE_MS), MOST_PATIENCE_MS)) {
       if (!rests) await alertUnresolved(desk, claim);
       if (failure) throw failure;
