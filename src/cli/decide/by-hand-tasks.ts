@@ -1,4 +1,4 @@
-import { activeSymbols } from '../../domain/account/health.js';
+import { activeSymbols, healthOf } from '../../domain/account/health.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Context } from '../../steps/context.js';
 import { TASKS } from '../../steps/cycle/tasks.js';
@@ -20,6 +20,16 @@ async function reconcileOthers(context: Context, debated: string): Promise<void>
   );
 }
 
+/** Alerts promise that Tribunal keeps trying, which a command that is about to end does not. */
+async function warnOfUnfinished({ store, clock }: Context): Promise<void> {
+  const { unresolved, unprotected } = healthOf(await readAccount(store), clock.now());
+  const symbols = [...new Set([...unresolved, ...unprotected])].join(', ');
+  if (!symbols) return;
+  printProgress(
+    `  ! ${symbols}: an order is unresolved or a stop is missing. Start \`tribunal run\` if it is not running, and check the exchange.`,
+  );
+}
+
 /** The tasks of one run by hand. No monitor need be running, to watch the other symbols or to finish an order. */
 export function byHandTasks(symbol: string): Record<string, Task<Context>> {
   let ordering = false;
@@ -30,10 +40,12 @@ export function byHandTasks(symbol: string): Record<string, Task<Context>> {
         await reconcileOthers(context, symbol);
         return TASKS.OpenFunction(context, event);
       }),
-    ExecuteFunction(context, event) {
+    async ExecuteFunction(context, event) {
       if (!ordering) finishDespiteStop();
       ordering = true;
-      return TASKS.ExecuteFunction(context, event);
+      const flags = await TASKS.ExecuteFunction(context, event);
+      await warnOfUnfinished(context);
+      return flags;
     },
   };
 }
