@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { simulatedMarket } from '../../src/adapters/replay/simulated-market.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { candleEnd } from '../../src/domain/market/candle.js';
-import { readIndicators } from '../../src/domain/market/indicators.js';
+import { IndicatorFold, readIndicators } from '../../src/domain/market/indicators.js';
 import { detectRegime } from '../../src/domain/market/regime.js';
 import { resample } from '../../src/domain/market/resample.js';
 import { RollingMedian } from '../../src/domain/market/rolling-median.js';
@@ -40,7 +40,9 @@ describe('indicators', () => {
 
   it('give the same reading from 500 candles as from the whole history', () => {
     const { candles } = simulatedMarket({ seed: 3, timeframe: '4h', phases: [{ days: 400, driftPct: 0 }] });
-    const whole = readIndicators(candles, '4h').facts;
+    const fold = new IndicatorFold(candles, '4h');
+    fold.readAt(200);
+    const whole = fold.readAt(candles.length).facts;
     const live = readIndicators(candles.slice(-500), '4h').facts;
     for (const [name, value] of Object.entries(whole)) expect(live[name], name).toBeCloseTo(value, 2);
   });

@@ -88,6 +88,8 @@ export class IndicatorFold {
   readAt(count: number): Reading {
     requireCandles(count, this.timeframe);
     const newest = this.candles[count - 1] as Candle;
+    // The first reading warms up on as many candles as a live run reads, however long the history before them.
+    this.#count ||= Math.max(0, count - candlesNeeded(this.timeframe));
     while (this.#count < count) this.#add(this.candles[this.#count++] as Candle);
 
     const { close } = newest;
