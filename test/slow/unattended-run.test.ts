@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -77,6 +78,9 @@ it('finishes the step under way when it is stopped, and pays for it only once', 
   const { model, command, calls, predictions } = await accountWithDueWindow();
   const stopped = command('run');
   model.replies.judge = async () => {
+    stopped.child.kill('SIGINT');
+    // npx passes on the Ctrl-C that the terminal has already sent.
+    await once(stopped.child.stderr, 'data');
     stopped.child.kill('SIGINT');
     await eventually(() => expect(stopped.output.stderr).toContain('Stopping'));
     return {};

@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { InputError } from '../../domain/errors.js';
 import { accountSource } from '../../web/account-source.js';
 import { serveDashboard } from '../../web/server.js';
 import { createMarket } from '../../wiring/market.js';
 import { openAccount } from '../../wiring/session.js';
+import { catchStop } from '../catch-stop.js';
 import type { AccountOptions } from '../options.js';
 import { printResult } from '../output.js';
 
@@ -16,7 +16,7 @@ export async function dashboard(options: AccountOptions & { port: string }): Pro
   try {
     const market = createMarket(account.settings, account.clock);
     const { url, close } = await serveDashboard(accountSource({ ...account, market }), port);
-    const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+    const stopped = new Promise<void>((resolve) => catchStop(resolve));
     printResult(
       options.json,
       { url },

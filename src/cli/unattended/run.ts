@@ -16,6 +16,7 @@ import { closePositions } from '../../steps/trading/close-positions.js';
 import { refuseHarmfulChange } from '../../wiring/accounts.js';
 import type { Closable } from '../../wiring/local-account.js';
 import { openSession } from '../../wiring/session.js';
+import { catchStop } from '../catch-stop.js';
 import type { CommonOptions } from '../options.js';
 import { printResult } from '../output.js';
 import { logged, logLine } from './run-log.js';
@@ -25,13 +26,10 @@ const REMEDY = 'Put the earlier settings back and run `tribunal close --all`, or
 /** The first signal lets every step finish. A second one ends the process, which is as safe as a kill. */
 function stopSignal(): AbortSignal {
   const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM'] as const) {
-    process.on(name, () => {
-      if (stop.signal.aborted) process.exit(130);
-      logLine('Stopping once the steps under way have finished. Press Ctrl-C again to stop at once.');
-      stop.abort();
-    });
-  }
+  catchStop(() => {
+    logLine('Stopping once the steps under way have finished. Press Ctrl-C again to stop at once.');
+    stop.abort();
+  });
   return stop.signal;
 }
 
