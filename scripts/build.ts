@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildWeb } from './build-web.js';
 import { BUNDLE_OPTIONS } from './bundle-options.js';
 import { thirdPartyLicences } from './third-party-licences.js';
 
+// Chunks are named by their content, so old ones would pile up and be packed.
+rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
 await buildWeb();
 const { metafile } = await build({
