@@ -55,7 +55,7 @@ test('an option that could be two dates is refused', () => {
 test('any time that luxon writes, in any zone, is read back', () => {
   const formats = ["yyyy-MM-dd'T'HH:mm:ssZZ", 'M/d/yyyy h:mm:ss a ZZZ', 'EEE, d MMMM yyyy HH:mm:ss ZZZ', 'X', 'x'];
   const zones = ['UTC', 'UTC+5:45', 'UTC-8', 'UTC+13'];
-  const cases = [fc.integer({ min: 1.3e9, max: 2e9 }), fc.constantFrom(...formats), fc.constantFrom(...zones)];
+  const cases = [fc.integer({ min: 1.3e9, max: 8e9 }), fc.constantFrom(...formats), fc.constantFrom(...zones)];
   fc.assert(
     fc.property(...cases, (seconds, format, zone) => {
       const text = DateTime.fromSeconds(seconds, { zone, locale: 'en-US' }).toFormat(format);

@@ -6,7 +6,7 @@ import { plainNumber } from './plain-number.js';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const EXCEL_EPOCH = Date.UTC(1899, 11, 30);
 const EARLIEST = Date.UTC(1970, 0, 1);
-const LATEST = Date.UTC(2100, 0, 1);
+const LATEST = Date.UTC(2250, 0, 1);
 
 /** Without the days that February may lack and the 31st, which `Date.parse` would roll into the next month. */
 const ISO = /^\d{4}-(?!02-29|02-30|\d\d-31)\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d{3})?(?:Z|[+-]0\d:\d\d)?)?$/;
