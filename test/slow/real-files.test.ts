@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { readCandles } from '../../src/adapters/files/candle-file.js';
 import { readMarket } from '../../src/adapters/files/market-folder.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
@@ -8,7 +8,7 @@ import { createReplayFeeds } from '../../src/adapters/replay/replay-feeds.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { createFeeds } from '../../src/wiring/feeds.js';
 import { startFeedServer } from '../support/feed-server.js';
-import { sharedData } from '../support/shared-data.js';
+import { realData } from '../support/real-data.js';
 
 /** The count, timeframe, and oldest candle's time, open and close, as the files' own lines give them. */
 const FORMATS = {
@@ -50,21 +50,21 @@ async function readRecorded(file, path, time) {
   const server = await startFeedServer(clock);
   onTestFinished(server.close);
   for (const route of Object.keys(server.routes)) delete server.routes[route];
-  server.routes[path] = () => readFileSync(join(sharedData, 'responses', file), 'utf8');
+  server.routes[path] = () => readFileSync(join(realData, 'responses', file), 'utf8');
   const settings = parseSettings({ feeds: server.feeds });
   const feeds = createFeeds({ settings, secrets: { NEWSAPI_API_KEY: 'test' }, store: new MemoryStore(), clock });
   return feeds.read('BTC/USDT', clock.now());
 }
 
-if (sharedData) {
-  test.each(readdirSync(join(sharedData, 'formats')))('%s reads to the right times and prices', async (name) => {
-    const { candles, timeframe } = await readCandles(join(sharedData, 'formats', name));
+describe.runIf(realData)('on real data', () => {
+  test.each(Object.keys(FORMATS))('%s reads to the right times and prices', async (name) => {
+    const { candles, timeframe } = await readCandles(join(realData, 'formats', name));
     const [{ time, open, close }] = candles;
     expect([candles.length, timeframe, new Date(time).toISOString().slice(0, 16), open, close]).toEqual(FORMATS[name]);
   });
 
   test('the BTC folder gives each day of on-chain data from 03:00 on the next', async () => {
-    const history = await readMarket(join(sharedData, 'btc'));
+    const history = await readMarket(join(realData, 'btc'));
     const feeds = createReplayFeeds(new Map([['BTC/USDT', history]]), parseSettings({}));
     const addresses = async (time) => (await feeds.read('BTC/USDT', Date.parse(time))).facts.active_addresses;
     expect([await addresses('2019-01-03T02:59Z'), await addresses('2019-01-03T03:00Z')]).toEqual([433715, 578607]);
@@ -78,4 +78,4 @@ if (sharedData) {
   test.each(NEWS)('the recorded %s is read as news', async (file, path, time) => {
     expect((await readRecorded(file, path, time)).missing).not.toHaveProperty('news');
   });
-}
+});

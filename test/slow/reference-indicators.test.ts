@@ -9,15 +9,15 @@ import { readIndicators } from '../../src/domain/market/indicators.js';
 import { detectRegime } from '../../src/domain/market/regime.js';
 import { scratch, tribunal, writeConfig } from '../support/cli.js';
 import { startModelServer } from '../support/model-server.js';
-import { sharedData } from '../support/shared-data.js';
+import { realData } from '../support/real-data.js';
 
-describe.runIf(sharedData)('on real BTC candles', () => {
+describe.runIf(realData)('on real BTC candles', () => {
   it('the regime and the indicators agree with TA-Lib at 120 times, in a replay and from 500 candles', async () => {
-    const text = readFileSync(`${sharedData}/btc-4h-reference.csv`, 'utf8');
+    const text = readFileSync(`${realData}/btc-4h-reference.csv`, 'utf8');
     const rows = Papa.parse(text, { header: true, skipEmptyLines: true }).data;
     const clock = new ReplayClock(0);
     const market = new ReplayMarket(
-      new Map([['BTC/USDT', await readMarket(`${sharedData}/btc/candles.csv`)]]),
+      new Map([['BTC/USDT', await readMarket(`${realData}/btc/candles.csv`)]]),
       '4h',
       clock,
     );
@@ -38,7 +38,7 @@ describe.runIf(sharedData)('on real BTC candles', () => {
     const cwd = scratch();
     const server = await startModelServer({ replies: { judge: { signal: 'BUY', confidence: 72, target: 129_931 } } });
     writeConfig(cwd, { llm: server.llm });
-    const args = ['debate', 'BTC/USDT', '--market', `${sharedData}/btc`, '--at', '2025-07-11T00:00:00Z', '--json'];
+    const args = ['debate', 'BTC/USDT', '--market', `${realData}/btc`, '--at', '2025-07-11T00:00:00Z', '--json'];
     const { action, usage, id } = (await tribunal(args, { cwd })).json();
     await server.close();
     expect({ id, calls: usage.calls, ...action }).toMatchObject({

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { mean } from 'simple-statistics';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readMarket } from '../../src/adapters/files/market-folder.js';
 import { simulatedMarket } from '../../src/adapters/replay/simulated-market.js';
 import { runBacktest } from '../support/backtests.js';
-import { sharedData } from '../support/shared-data.js';
+import { realData } from '../support/real-data.js';
 
 it('keeps a rise and sits out a fall', async () => {
   const phases = [0.6, -0.6, 0.6, -0.6].map((driftPct) => ({ days: 150, driftPct }));
@@ -13,13 +13,13 @@ it('keeps a rise and sits out a fall', async () => {
   expect(metrics.maxDrawdownPct).toBeLessThan(buyAndHold.maxDrawdownPct / 3);
 });
 
-if (sharedData) {
+describe.runIf(realData)('on real data', () => {
   it.each(['', 'candles.csv'])(
     "matches buy and hold's mean Sharpe ratio on BTC and ETH with a third of its drawdown (%j)",
     async (file) => {
       const results = [];
       for (const coin of ['btc', 'eth']) {
-        const history = await readMarket(join(sharedData, coin, file));
+        const history = await readMarket(join(realData, coin, file));
         results.push((await runBacktest({ [`${coin.toUpperCase()}/USDT`]: history })).result);
       }
       const meanSharpe = (of) => mean(results.map((result) => result[of].sharpe));
@@ -28,4 +28,4 @@ if (sharedData) {
         expect(metrics.maxDrawdownPct).toBeLessThan(buyAndHold.maxDrawdownPct / 3);
     },
   );
-}
+});
