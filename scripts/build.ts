@@ -9,14 +9,11 @@ import { thirdPartyLicences } from './third-party-licences.js';
 rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json'], { stdio: 'inherit' });
 await buildWeb();
-const { metafile } = await build({
-  ...BUNDLE_OPTIONS,
-  entryPoints: { tribunal: 'src/cli/tribunal.ts', index: 'src/index.ts' },
-  outdir: 'dist/lib',
-  splitting: true,
-  metafile: true,
-});
-writeFileSync(
-  'dist/THIRD-PARTY-LICENSES.txt',
-  thirdPartyLicences([...Object.keys(metafile.inputs), 'node_modules/lightweight-charts']),
+// Built apart, because every entry point that shares a build splits its code into more chunks to load.
+const builds = await Promise.all(
+  ['src/cli/tribunal.ts', 'src/index.ts'].map((entry) =>
+    build({ ...BUNDLE_OPTIONS, entryPoints: [entry], outdir: 'dist/lib', splitting: true, metafile: true }),
+  ),
 );
+const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', thirdPartyLicences([...inputs, 'node_modules/lightweight-charts']));

@@ -30,8 +30,9 @@ export const BUNDLE_OPTIONS = {
   target: 'node20',
   minify: true,
   mainFields: ['module', 'main'],
+  // Every chunk gets this line and few call it, so it does nothing until then.
   banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    js: "const require=(id)=>process.getBuiltinModule('module').createRequire(import.meta.url)(id);",
   },
   plugins: [leaveOutUnused],
   logLevel: 'error',

@@ -49,7 +49,8 @@ function withoutEmpty(input: unknown, depth = 0): unknown {
 
 /** `source` names where the settings came from, for the message. */
 export function parseSettings(input: unknown, source = 'settings'): Settings {
-  const result = settingsSchema.safeParse(withoutEmpty(input));
+  // Settings are parsed once, which does not repay compiling their schema.
+  const result = settingsSchema.safeParse(withoutEmpty(input), { jitless: true });
   if (result.success) return result.data;
   const problems = result.error.issues.flatMap(explain).slice(0, 10);
   throw new InputError(problems.map((problem) => `${source}: ${problem}`).join('\n'));

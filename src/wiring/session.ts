@@ -1,5 +1,4 @@
-import { type Config, loadConfig } from '../config/load-config.js';
-import { checkInbound } from '../domain/chat/channels.js';
+import { loadConfig } from '../config/load-config.js';
 import type { Context, Core } from '../steps/context.js';
 import { type Closable, type LocalAccount, openLocalAccount } from './local-account.js';
 
@@ -25,26 +24,4 @@ export async function extend<A extends Closable, B>(account: A, more: (account: 
     await account.close();
     throw error;
   }
-}
-
-/** The local account on live prices and feeds. */
-export async function openSession(options: SessionOptions, loaded?: Config): Promise<Session> {
-  const config = loaded ?? (await loadConfig(options));
-  checkInbound(config.settings, config.secrets);
-  const [{ createMarket }, { createExchange }, { createFeeds }, { createCommittee }] = await Promise.all([
-    import('./market.js'),
-    import('./exchange.js'),
-    import('./feeds.js'),
-    import('./committee.js'),
-  ]);
-  return extend(await openLocalAccount(config, options.dataDir), async ({ store, clock, notifier }) => {
-    const shared = { ...config, store, clock };
-    const market = createMarket(config.settings, clock);
-    return {
-      market,
-      exchange: createExchange({ ...shared, market }),
-      feeds: createFeeds(shared),
-      committee: await createCommittee({ ...shared, notifier }),
-    };
-  });
 }

@@ -1,4 +1,5 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, messageOf } from '../../domain/errors.js';
@@ -12,8 +13,8 @@ const MAX_PASSAGES = 20_000;
 const MAX_CHARACTERS = 10_000_000;
 
 async function sectionsOf(file: string): Promise<Section[]> {
-  if ((await stat(file)).size > MAX_FILE_MB * 2 ** 20) throw new Error(`it is over the limit of ${MAX_FILE_MB} MB`);
-  const bytes = await readFile(file);
+  if (statSync(file).size > MAX_FILE_MB * 2 ** 20) throw new Error(`it is over the limit of ${MAX_FILE_MB} MB`);
+  const bytes = readFileSync(file);
   const kind = extname(file).toLowerCase();
   if (kind === '.pdf') return (await import('./pdf-sections.js')).pdfSections(file, bytes);
   const text = legacyHookDecode(bytes);

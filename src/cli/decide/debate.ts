@@ -7,7 +7,7 @@ import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
 import { createEngine } from '../../local/engine.js';
 import { parseTrigger } from '../../steps/cycle/admit.js';
 import { failureText } from '../../steps/cycle/assemble-decision.js';
-import { openSession, type Session } from '../../wiring/session.js';
+import type { Session } from '../../wiring/session.js';
 import type { MarketOptions } from '../files/market-options.js';
 import type { CommonOptions } from '../options.js';
 import { printResult } from '../output.js';
@@ -40,7 +40,8 @@ function including(symbol: string, settings: Settings, replay: boolean): Setting
 async function open(config: Config, symbol: string, options: DebateOptions): Promise<Session> {
   if (options.market === undefined) {
     if (options.at !== undefined) throw new InputError('--at needs --market: live data can only be debated now.');
-    const session = await openSession(options, config);
+    const { openLiveSession } = await import('../../wiring/live-session.js');
+    const session = await openLiveSession(config, options.dataDir);
     // A mistyped symbol is the user's slip and no failed run, so it leaves no record.
     await session.market.instrument(symbol).catch(async (error) => {
       if (!(error instanceof InputError)) return;

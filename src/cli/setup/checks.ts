@@ -5,6 +5,12 @@ import { type Config, envFiles } from '../../config/load-config.js';
 import { activeChannels, checkInbound } from '../../domain/chat/channels.js';
 import { InputError } from '../../domain/errors.js';
 import { usesModels } from '../../domain/models/choice.js';
+import { probeChannel } from '../../wiring/chat-probe.js';
+import { probeAws } from '../../wiring/deployed.js';
+import { checkExchange } from '../../wiring/exchange.js';
+import { probeFeeds } from '../../wiring/feeds.js';
+import { indexFolders } from '../../wiring/knowledge.js';
+import { probeModels } from '../../wiring/model-probe.js';
 import type { AccountOptions } from '../options.js';
 import { neededSecrets } from './needed-secrets.js';
 
@@ -63,7 +69,7 @@ function modelCheck({ settings, secrets }: Config): Check {
     deadlineMs: SLOW_DEADLINE_MS,
     async run() {
       if (!usesModels(settings)) return 'Every role runs on rules, so no model is called.';
-      const probes = await (await import('../../wiring/model-probe.js')).probeModels(settings, secrets);
+      const probes = await probeModels(settings, secrets);
       return probes.map(({ ok, message }) => ({ name: 'Model', status: ok ? 'ok' : 'fail', detail: message }));
     },
   };
@@ -73,7 +79,7 @@ function feedCheck(config: Config): Check {
   return {
     name: 'Feeds',
     async run() {
-      const probes = await (await import('../../wiring/feeds.js')).probeFeeds({ ...config, clock });
+      const probes = await probeFeeds({ ...config, clock });
       return probes.map(({ name, ok, detail }) => ({
         name: `Feed ${name}`,
         status: ok ? 'ok' : 'warn',
@@ -89,7 +95,7 @@ function knowledgeCheck({ settings }: Config): Check {
   return {
     name: 'Knowledge',
     async run() {
-      const { notes } = await (await import('../../wiring/knowledge.js')).indexFolders(settings);
+      const { notes } = await indexFolders(settings);
       return `${notes.length} passages, with those in ${settings.knowledge.folder}.`;
     },
   };
@@ -99,7 +105,7 @@ function chatChecks({ settings, secrets }: Config, send: boolean): Check[] {
   const checks = activeChannels(secrets).map(
     (channel): Check => ({
       name: `Chat ${channel}`,
-      run: async () => (await import('../../wiring/chat-probe.js')).probeChannel(channel, settings, secrets, send),
+      run: () => probeChannel(channel, settings, secrets, send),
     }),
   );
   if (send && checks.length === 0) {
@@ -128,7 +134,7 @@ export function checksFor(config: Config, options: DoctorOptions): Check[] {
     { name: 'Keys', run: async () => checkKeys(config, options.config) },
     {
       name: 'Exchange',
-      run: async () => (await import('../../wiring/exchange.js')).checkExchange({ ...config, clock }),
+      run: () => checkExchange({ ...config, clock }),
     },
   ];
   const checks: Check[] = [
@@ -143,7 +149,7 @@ export function checksFor(config: Config, options: DoctorOptions): Check[] {
     checks.push({
       name: 'AWS',
       deadlineMs: SLOW_DEADLINE_MS,
-      run: async () => (await import('../../wiring/deployed.js')).probeAws(config),
+      run: () => probeAws(config),
     });
   }
   return checks;

@@ -14,8 +14,8 @@ import { parseTrigger } from '../../steps/cycle/admit.js';
 import { readAccount } from '../../steps/trading/account-item.js';
 import { closePositions } from '../../steps/trading/close-positions.js';
 import { refuseHarmfulChange } from '../../wiring/accounts.js';
+import { openLiveSession } from '../../wiring/live-session.js';
 import type { Closable } from '../../wiring/local-account.js';
-import { openSession } from '../../wiring/session.js';
 import { catchStop } from '../catch-stop.js';
 import type { CommonOptions } from '../options.js';
 import { printResult } from '../output.js';
@@ -81,7 +81,7 @@ async function serve(context: Context, config: Config, json: boolean | undefined
 export async function run(options: CommonOptions): Promise<void> {
   const config = await loadConfig(options);
   checkModels(config.settings, config.secrets);
-  const session = await openSession(options, config);
+  const session = await openLiveSession(config, options.dataDir);
   let lock: Closable | null = null;
   try {
     lock = await tryToLock(join(options.dataDir, 'dynamodb', 'scheduler'));
