@@ -38,7 +38,7 @@ export function writeMarket(folder: string, days: number, feeds: boolean): strin
     days: 100,
     driftPct: index % 2 ? 0.35 : -0.3,
   }));
-  const { candles, series } = simulatedMarket({ seed: 11, phases, feeds, start: Date.UTC(2025, 0) - days * DAY_MS });
+  const { candles, series } = simulatedMarket({ seed: 11, phases, feeds, start: Date.UTC(2019, 0) });
   mkdirSync(folder, { recursive: true });
   const write = (file: string, header: string, rows: unknown[][]): void =>
     writeFileSync(join(folder, file), `${header}\n${rows.join('\n')}\n`);
