@@ -120,7 +120,7 @@ async function play(
 export function prepareBacktest(plan: BacktestPlan): PreparedBacktest {
   const { settings, histories, bounds = {}, keepRecords } = plan;
   const store = keepRecords ? new ReportStore() : new ForgetfulStore();
-  const replay = createReplay({ settings, histories, start: 0, store });
+  const replay = createReplay({ settings, histories, start: 0, store, unread: !keepRecords && !usesModels(settings) });
   const period = periodOf(settings, histories, replay.market, bounds);
   return {
     decisions: period.decisionTimes.length * histories.size,

@@ -20,6 +20,12 @@ interface Exposure {
   target: number | null;
 }
 
+/** A position to reconcile, with the price to show it if its target was reached inside the candle. */
+interface Look {
+  symbol: string;
+  fill: number | undefined;
+}
+
 /** One symbol's place in its own candles. */
 class Track {
   candle: Candle;
@@ -123,39 +129,54 @@ export class Watch {
     return equity;
   }
 
-  async #reconcile(symbol: string, time: number, shownPrice: number | undefined): Promise<void> {
-    const { clock, market } = this.replay;
-    clock.time = time;
-    market.showPrice(symbol, shownPrice);
-    this.#follow(await reconcile(this.replay, symbol));
-    market.showPrice(symbol);
+  /** Closes the candles that end at `time`, and returns the positions that need a look. */
+  #closeCandles(time: number, until: number): Look[] {
+    const looks: Look[] = [];
+    let exposed = false;
+    for (const track of this.#tracks) {
+      const { symbol, exposure } = track;
+      exposed ||= exposure !== null;
+      if (track.nextClose !== time) continue;
+      const decisionCandleClosed = track.advance();
+      if (!exposure) continue;
+      // A candle does not say which of its extremes came first, so the stop wins.
+      const stopped = touchesStop(exposure, track.candle);
+      const fill = stopped ? undefined : targetFill(exposure, track.candle);
+      // The decision that follows at `until` begins by reconciling its own symbol.
+      const due = decisionCandleClosed && (time < until || track !== this.#tracks[0]);
+      if (stopped || fill !== undefined || due) looks.push({ symbol, fill });
+    }
+    if (exposed) this.exposedMs += time - this.#time;
+    this.#time = time;
+    return looks;
+  }
+
+  /** Marks equity at each close, up to `until` or to the first close at which a position needs a look. */
+  #walk(until: number): Look[] {
+    for (;;) {
+      let time = Number.POSITIVE_INFINITY;
+      for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
+      if (time > until) return [];
+      const looks = this.#closeCandles(time, until);
+      if (looks.length > 0) return looks;
+      this.curve.mark(time, this.#equity());
+    }
   }
 
   /** Goes through every candle that closes by `until`, and leaves the clock there. */
   async advanceTo(until: number): Promise<void> {
-    this.#follow(await readAccount(this.replay.store));
-    for (;;) {
-      let time = Number.POSITIVE_INFINITY;
-      for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
-      if (time > until) break;
-      if (this.#tracks.some(({ exposure }) => exposure)) this.exposedMs += time - this.#time;
-      this.#time = time;
-
-      for (const track of this.#tracks) {
-        if (track.nextClose !== time) continue;
-        const decisionCandleClosed = track.advance();
-        const { symbol, exposure, candle } = track;
-        if (!exposure) continue;
-        // A candle does not say which of its extremes came first, so the stop wins.
-        const stopped = touchesStop(exposure, candle);
-        const fill = stopped ? undefined : targetFill(exposure, candle);
-        // The decision that follows at `until` begins by reconciling its own symbol.
-        const due = decisionCandleClosed && (time < until || track !== this.#tracks[0]);
-        if (stopped || fill !== undefined || due) await this.#reconcile(symbol, time, fill);
+    const { store, clock, market } = this.replay;
+    this.#follow(await readAccount(store));
+    for (let looks = this.#walk(until); looks.length > 0; looks = this.#walk(until)) {
+      clock.time = this.#time;
+      for (const { symbol, fill } of looks) {
+        market.showPrice(symbol, fill);
+        this.#follow(await reconcile(this.replay, symbol));
+        market.showPrice(symbol);
       }
-      this.curve.mark(time, this.#equity());
+      this.curve.mark(this.#time, this.#equity());
     }
-    this.replay.clock.time = until;
+    clock.time = until;
   }
 
   /**

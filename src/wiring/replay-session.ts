@@ -1,4 +1,5 @@
 import { systemClock } from '../adapters/clock/clocks.js';
+import type { ReplayMarket } from '../adapters/replay/replay-market.js';
 import type { Config } from '../config/load-config.js';
 import type { MarketHistory } from '../domain/market/history.js';
 import { createCommittee } from './committee.js';
@@ -12,7 +13,7 @@ export async function openReplaySession(
   config: Config,
   dataDir: string,
   histories: ReadonlyMap<string, MarketHistory>,
-  start: number,
+  start: ReplayMarket,
 ): Promise<Session> {
   const account = await openLocalAccount(config, dataDir, uniqueId().slice(0, 8));
   return extend(account, async ({ table, store, installation, accountKey }) => {

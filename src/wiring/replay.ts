@@ -22,11 +22,14 @@ export interface Replay extends Context {
 export interface ReplayOptions {
   settings: Settings;
   histories: ReadonlyMap<string, MarketHistory>;
-  start: number;
+  /** The clock's first time, or a market of these histories that is already set to it. */
+  start: number | ReplayMarket;
   /** By default a new store in memory. One that is given must hold nothing but this replay's account. */
   store?: Store;
   /** By default `rules`, whatever the settings say. */
   committee?: Committee;
+  /** Neither a person nor a model will read the debates, so `rules` words no findings and no headline is picked. */
+  unread?: boolean;
   installation?: string;
   accountKey?: string;
 }
@@ -42,11 +45,12 @@ export function replaySettings(settings: Settings): Settings {
 
 /** A fresh paper account on recorded markets. It contacts no feed, exchange or chat. */
 export function createReplay(options: ReplayOptions): Replay {
-  const { histories, store = new MemoryStore(), installation = 'replay00' } = options;
+  const { histories, start, store = new MemoryStore(), installation = 'replay00', unread } = options;
   const settings = replaySettings(options.settings);
   const accountKey = options.accountKey ?? accountKeyOf(installation, settings.exchange, 'memory');
-  const clock = new ReplayClock(options.start);
-  const market = new ReplayMarket(histories, settings.timeframe, clock);
+  const market =
+    start instanceof ReplayMarket ? start : new ReplayMarket(histories, settings.timeframe, new ReplayClock(start));
+  const { clock } = market;
   let ids = 0;
   return {
     ...createCore({ settings, installation, accountKey, store, clock, notifier: SILENT }),
@@ -54,8 +58,8 @@ export function createReplay(options: ReplayOptions): Replay {
     uniqueId: () => `r${++ids}`,
     clock,
     market,
-    feeds: createReplayFeeds(histories, settings),
+    feeds: createReplayFeeds(histories, unread ? 0 : settings.feeds.maxHeadlines),
     exchange: createPaperExchange({ settings, store, market, clock }),
-    committee: options.committee ?? rulesCommittee(settings),
+    committee: options.committee ?? rulesCommittee(settings, unread ? null : settings.language),
   };
 }

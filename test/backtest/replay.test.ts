@@ -81,12 +81,15 @@ it('keeps the protections on', async () => {
 });
 
 it('keeps no decision and only unscored predictions, unless a report needs them, with the same result', async () => {
-  const [lean, full] = [await runBacktest(market), await runBacktest(market, { keepRecords: true })];
+  const [lean, full] = [await runBacktest(market, { keepRecords: false }), await runBacktest(market)];
   const stored = async ({ backtest }, collection) => (await backtest.replay.store.list(collection)).length;
   expect(await stored(lean, DECISIONS)).toBe(0);
   expect(await stored(lean, PREDICTIONS)).toBeLessThan(8);
   expect(await stored(full, DECISIONS)).toBe(full.result.decisions.total);
-  expect(lean.decisions).toEqual(full.decisions);
+  const withoutProse = ({ decisions }) =>
+    JSON.stringify(decisions, (key, value) => (['reasoning', 'claim', 'headlines'].includes(key) ? undefined : value));
+  expect(withoutProse(lean)).toBe(withoutProse(full));
+  expect(full.decisions.find(({ bull }) => bull).analysts.technical.reasoning).toContain('Support is at');
   expect(lean.result).toEqual(full.result);
 });
 

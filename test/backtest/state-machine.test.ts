@@ -21,7 +21,7 @@ it.each([
 ])('gives the same month of decisions and trades through the state machine, with %s', async (_title, settings) => {
   const direct = await runBacktest(market, { settings, bounds });
   const decide = (context, trigger) => createEngine(context).run(trigger);
-  const machine = await runBacktest(market, { settings, bounds, decide, keepRecords: true });
+  const machine = await runBacktest(market, { settings, bounds, decide });
 
   expect(direct.decisions).toHaveLength(31 * 4);
   expect(direct.result.trades.length).toBeGreaterThan(1);

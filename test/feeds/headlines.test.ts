@@ -9,7 +9,7 @@ const NOW = Date.UTC(2025, 5, 1);
 function read(items, symbol = 'BTC/USDT') {
   const headlines = items.map(([title, hours = 1]) => ({ time: NOW - hours * HOUR_MS, title, source: 'wire' }));
   const history = { series: {}, headlines: headlines.sort((a, b) => a.time - b.time) };
-  return createReplayFeeds(new Map([[symbol, history]]), parseSettings({})).read(symbol, NOW);
+  return createReplayFeeds(new Map([[symbol, history]]), parseSettings({}).feeds.maxHeadlines).read(symbol, NOW);
 }
 const titles = async (...args) => (await read(...args)).headlines.map(({ title }) => title);
 

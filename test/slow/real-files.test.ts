@@ -65,7 +65,7 @@ describe.runIf(realData)('on real data', () => {
 
   test('the BTC folder gives each day of on-chain data from 03:00 on the next', async () => {
     const history = await readMarket(join(realData, 'btc'));
-    const feeds = createReplayFeeds(new Map([['BTC/USDT', history]]), parseSettings({}));
+    const feeds = createReplayFeeds(new Map([['BTC/USDT', history]]), parseSettings({}).feeds.maxHeadlines);
     const addresses = async (time) => (await feeds.read('BTC/USDT', Date.parse(time))).facts.active_addresses;
     expect([await addresses('2019-01-03T02:59Z'), await addresses('2019-01-03T03:00Z')]).toEqual([433715, 578607]);
     expect((await feeds.read('BTC/USDT', Date.parse('2025-07-11T12:00Z'))).missing).toEqual({});

@@ -12,7 +12,7 @@ export async function runBacktest(markets, { settings: input = {}, desk, ...plan
   const settings = parseSettings({ symbols: [...histories.keys()], ...input });
   const decisions = [];
   const onDecision = (decision) => decisions.push(decision);
-  const backtest = await prepareBacktest({ settings, histories, ...plan }).run({ desk, onDecision });
+  const backtest = await prepareBacktest({ settings, histories, keepRecords: true, ...plan }).run({ desk, onDecision });
   return { backtest, decisions, histories, result: resultOf(backtest, histories) };
 }
 

@@ -26,7 +26,13 @@ export async function fundUntil(ports: PaperPorts, symbol: string, book: PaperBo
   return priced.length > 0 ? paidFunding(book, priced) : book;
 }
 
-async function checkStop(ports: PaperPorts, symbol: string, book: PaperBook, order: PaperOrder): Promise<PaperBook> {
+/** No process watches a paper stop, so whoever asks next fills it as the prices since would have. */
+export async function checkStop(
+  ports: PaperPorts,
+  symbol: string,
+  book: PaperBook,
+  order: PaperOrder,
+): Promise<PaperBook> {
   const { settings, market, clock } = ports;
   if (!order.stop) return book;
   const now = clock.now();
@@ -48,13 +54,4 @@ async function checkStop(ports: PaperPorts, symbol: string, book: PaperBook, ord
   const price = order.side === 'sell' ? quote.bid : quote.ask;
   if (!reaches(stop, price)) return checked;
   return filled(await fundUntil(ports, symbol, checked, now), order, price, now, settings.exchange);
-}
-
-/** No process watches a paper stop, so whoever asks next fills it as the prices since would have. */
-export async function triggerStops(ports: PaperPorts, symbol: string, before: PaperBook): Promise<PaperBook> {
-  let book = before;
-  for (const order of before.orders) {
-    if (order.status === 'open') book = await checkStop(ports, symbol, book, order);
-  }
-  return book;
 }

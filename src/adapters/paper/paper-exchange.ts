@@ -5,7 +5,7 @@ import type { Instrument } from '../../domain/market/instrument.js';
 import type { OrderRequest, OrderState, SendResult } from '../../domain/orders/order.js';
 import type { Exchange } from '../../ports/exchange.js';
 import { ABSENT } from '../../ports/store.js';
-import { fundUntil, type PaperPorts, triggerStops } from './catch-up.js';
+import { checkStop, fundUntil, type PaperPorts } from './catch-up.js';
 import { EMPTY_BOOK, filled, PAPER, type PaperBook, type PaperOrder, withOrder } from './paper-book.js';
 import { reaches } from './stop-trigger.js';
 
@@ -15,6 +15,10 @@ type Rejection = Extract<SendResult, { outcome: 'rejected' }>;
 
 function rejected(cause: Rejection['cause'], message: string): Rejection {
   return { outcome: 'rejected', cause, message };
+}
+
+function isOpen({ status }: PaperOrder): boolean {
+  return status === 'open';
 }
 
 function stateOf({ status, venueId, filled, price, fee, time }: PaperOrder): OrderState {
@@ -40,7 +44,8 @@ export function createPaperExchange(ports: PaperPorts): Exchange {
     for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       const entry = await store.get(PAPER, symbol);
       const stored = entry?.value ?? EMPTY_BOOK;
-      const caughtUp = await triggerStops(ports, symbol, stored);
+      let caughtUp = stored;
+      for (const order of stored.orders.filter(isOpen)) caughtUp = await checkStop(ports, symbol, caughtUp, order);
       const book = change ? await change(caughtUp) : caughtUp;
       if (book === stored || (await store.put(PAPER, symbol, book, entry?.version ?? ABSENT))) return book;
     }
@@ -128,9 +133,7 @@ export function createPaperExchange(ports: PaperPorts): Exchange {
     },
     async openOrders(symbol) {
       const { orders } = await current(symbol);
-      return orders
-        .filter(({ status }) => status === 'open')
-        .map(({ clientId }) => ({ clientId, symbol, kind: 'stop' }));
+      return orders.filter(isOpen).map(({ clientId }) => ({ clientId, symbol, kind: 'stop' }));
     },
     holding: async (symbol) => (await current(symbol)).holding,
     freeQuote: async () => (await freeQuote()).toFixed(),

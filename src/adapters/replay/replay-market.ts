@@ -6,8 +6,8 @@ import { IndicatorFold } from '../../domain/market/indicators.js';
 import type { Instrument, Quote } from '../../domain/market/instrument.js';
 import { resample } from '../../domain/market/resample.js';
 import type { Reading } from '../../domain/market/snapshot.js';
-import type { Clock } from '../../ports/clock.js';
 import type { MarketData } from '../../ports/market-data.js';
+import type { ReplayClock } from '../clock/clocks.js';
 
 const EIGHT_DECIMALS = '0.00000001';
 
@@ -30,11 +30,13 @@ class Tape {
 
   closedBy(time: number): number {
     // The steps of one decision ask about the same moment a dozen times.
-    if (time !== this.#askedFor) {
-      this.#askedFor = time;
-      this.#closed = countWhile(this.#closes, (close) => close <= time);
-    }
+    if (time !== this.#askedFor) this.#seek(time);
     return this.#closed;
+  }
+
+  #seek(time: number): void {
+    this.#askedFor = time;
+    this.#closed = countWhile(this.#closes, (close) => close <= time);
   }
 
   between(from: number, to: number): Candle[] {
@@ -67,7 +69,7 @@ export class ReplayMarket implements MarketData {
   constructor(
     histories: ReadonlyMap<string, MarketHistory>,
     wanted: Timeframe,
-    private readonly clock: Clock,
+    readonly clock: ReplayClock,
   ) {
     this.timeframe = [...histories.values()].reduce(
       (coarsest, { timeframe }) => (timeframeMs(timeframe) > timeframeMs(coarsest) ? timeframe : coarsest),

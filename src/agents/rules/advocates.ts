@@ -2,11 +2,10 @@ import type { Briefing } from '../../domain/debate/briefing.js';
 import type { Analyses, Plea } from '../../domain/debate/replies.js';
 import type { Advocate } from '../../domain/debate/roles.js';
 import type { Facts } from '../../domain/market/facts.js';
-import type { Language } from '../../domain/settings/settings.js';
 import { findingsOf } from './findings.js';
 import { meanOpinion, panelOf } from './opinion.js';
 import { LEVELS } from './readings/levels.js';
-import { applyRule, type Finding, SPEAKER } from './rule.js';
+import { applyRule, type Finding, SPEAKER, type Wording } from './rule.js';
 
 type Argument = Plea['arguments'][number];
 
@@ -25,8 +24,8 @@ function forceOf(finding: Finding | undefined): number {
 }
 
 /** The side's two strongest readings, then its price levels. Confidence is its share of the evidence and the votes. */
-export function argue(language: Language, side: Advocate, { snapshot }: Briefing, analyses: Analyses): Plea {
-  const { technical, onchain, sentiment, fundamental } = findingsOf(snapshot, language);
+export function argue(wording: Wording, side: Advocate, { snapshot }: Briefing, analyses: Analyses): Plea {
+  const { technical, onchain, sentiment, fundamental } = findingsOf(snapshot, wording);
   const sign = side === 'bull' ? 1 : -1;
   let first: Finding | undefined;
   let second: Finding | undefined;
@@ -49,10 +48,10 @@ export function argue(language: Language, side: Advocate, { snapshot }: Briefing
   if (first) made.push(argumentOf(first, snapshot.facts));
   if (second) made.push(argumentOf(second, snapshot.facts));
   for (const rule of LEVELS[side]) {
-    const finding = made.length < ARGUMENTS && applyRule(rule, snapshot, language);
+    const finding = made.length < ARGUMENTS && applyRule(rule, snapshot, wording);
     if (finding) made.push(argumentOf(finding, snapshot.facts));
   }
-  while (made.length < ARGUMENTS) made.push({ claim: NOTHING_MORE[language], evidence: [] });
+  while (made.length < ARGUMENTS) made.push({ claim: wording ? NOTHING_MORE[wording] : '', evidence: [] });
 
   const share = weight === 0 ? 0 : favourable / weight;
   const confidence = Math.round(25 + 50 * share + 15 * sign * meanOpinion(panelOf(analyses)));

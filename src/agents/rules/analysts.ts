@@ -6,7 +6,7 @@ import { stopShare } from '../../domain/risk/stops.js';
 import type { Language, Settings } from '../../domain/settings/settings.js';
 import { findingsOf } from './findings.js';
 import { rsiSignal } from './readings/technical.js';
-import { SPEAKER } from './rule.js';
+import { SPEAKER, type Wording } from './rule.js';
 import { trendOf } from './trend.js';
 
 const NO_DATA = {
@@ -59,18 +59,22 @@ export function noData(language: Language, role: Analyst): Absence {
   return { absent: NO_DATA[language][role], failed: false };
 }
 
-export function analyse(settings: Settings, role: Analyst, briefing: Briefing): Analysis {
-  const { language } = settings;
+export function analyse(
+  settings: Settings,
+  role: Analyst,
+  briefing: Briefing,
+  wording: Wording = settings.language,
+): Analysis {
   const { facts } = briefing.snapshot;
-  const findings = findingsOf(briefing.snapshot, language)[role];
-  if (findings.length === 0) return noData(language, role);
+  const findings = findingsOf(briefing.snapshot, wording)[role];
+  if (findings.length === 0) return noData(settings.language, role);
   let reasoning = '';
   let sum = 0;
   let weight = 0;
   for (const finding of findings) {
     sum += finding.weight * finding.lean;
     weight += finding.weight;
-    reasoning += reasoning === '' || language === 'zh' ? finding.sentence : ` ${finding.sentence}`;
+    reasoning += reasoning === '' || wording === 'zh' ? finding.sentence : ` ${finding.sentence}`;
   }
 
   // The floor keeps one minor reading from passing for a strong view.

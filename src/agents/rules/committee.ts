@@ -11,13 +11,14 @@ import { analyse } from './analysts.js';
 import { judge } from './judge.js';
 import { panelOf } from './opinion.js';
 import { revise } from './revision.js';
+import type { Wording } from './rule.js';
 
 /** Every role on deterministic rules: the keyless default, and the control that models are measured against. */
-export function rulesCommittee(settings: Settings): Committee {
+export function rulesCommittee(settings: Settings, wording: Wording = settings.language): Committee {
   return {
-    analyse: async (role, briefing) => analyse(settings, role, briefing),
+    analyse: async (role, briefing) => analyse(settings, role, briefing, wording),
     revise: async (role, _briefing, analyses) => revise(settings.language, role, analyses),
-    argue: async (side, briefing, analyses) => argue(settings.language, side, briefing, analyses),
+    argue: async (side, briefing, analyses) => argue(wording, side, briefing, analyses),
     judge: async (briefing, hearing) => judge(settings, briefing, hearing),
   };
 }

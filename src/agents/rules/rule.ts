@@ -23,6 +23,9 @@ export function clip(value: number): number {
   return Math.max(-1, Math.min(1, value));
 }
 
+/** The language of the findings' sentences. Null leaves them empty, where nobody will read them. */
+export type Wording = Language | null;
+
 export interface Finding {
   cites: readonly FactName[];
   weight: number;
@@ -32,12 +35,12 @@ export interface Finding {
 }
 
 /** Null when the snapshot lacks one of the rule's facts. */
-export function applyRule(rule: Rule, { facts, regime }: Snapshot, language: Language): Finding | null {
+export function applyRule(rule: Rule, { facts, regime }: Snapshot, wording: Wording): Finding | null {
   const { cites, weight } = rule;
   for (const name of cites) if (facts[name] === undefined) return null;
   const known = facts as Known<FactName>;
   const lean = clip(rule.lean(known, regime));
-  return { cites, weight, lean, sentence: rule[language](known, lean) };
+  return { cites, weight, lean, sentence: wording ? rule[wording](known, lean) : '' };
 }
 
 export function bySign(value: number, above: string, below: string, zero: string): string {

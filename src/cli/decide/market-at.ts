@@ -37,5 +37,5 @@ export async function openMarketAt(
       `The file's ${market.timeframe} candles are coarser than ${timeframe}, so the decision is made on ${market.timeframe}.`,
     );
   }
-  return openReplaySession(config, options.dataDir, histories, start);
+  return openReplaySession(config, options.dataDir, histories, market);
 }

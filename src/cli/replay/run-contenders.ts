@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Entrant } from '../../backtest/comparison.js';
 import type { Contender } from '../../backtest/contenders.js';
 import { type BacktestPlan, prepareBacktest } from '../../backtest/run-backtest.js';
@@ -27,6 +28,8 @@ export async function runContenders(
   const spending = contenders.some(({ settings }) => usesModels(settings)) ? await import('./model-spending.js') : null;
   const desk = await spending?.openDesk(markets, contenders, decisionsEach, options);
 
+  // A replay has hundreds of hot functions. With less inlining, V8 finishes optimising them while that still helps.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
   const onDecision = progressBar(decisionsEach * contenders.length);
   const entrants: Entrant[] = [];
   try {

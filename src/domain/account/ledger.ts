@@ -17,13 +17,18 @@ export function profitOf({ realised, positions }: Account): Big {
   return Object.values(positions).reduce((profit, position) => profit.plus(openProfitOf(position)), dec(realised));
 }
 
+/** A reconciliation asks about the same holdings several times, and reading long decimals is slow. */
+let last = { realised: '0', positions: {}, profit: 0 };
+
 /** The same in floats, for limits and percentages, which are checked at every write. It is never booked. */
 export function roundedProfitOf({ realised, positions }: Account): number {
+  if (positions === last.positions && realised === last.realised) return last.profit;
   let profit = Number(realised);
   for (const symbol in positions) {
     const { side, quantity, cash, mark } = positions[symbol] as Position;
     profit += Number(cash) + signOf(side) * Number(quantity) * mark;
   }
+  last = { realised, positions, profit };
   return profit;
 }
 

@@ -16,7 +16,7 @@ type Order = Omit<Claim, 'clientId' | 'sendBy' | 'state' | 'since'>;
 export function withClaim(account: Account, order: Order, { installation, settings, now }: Claimant): Account {
   const orderCount = account.orderCount + 1;
   const id = clientId(installation, settings.exchange, now, orderCount);
-  const claim: Claim = { ...order, clientId: id, sendBy: now + SEND_WITHIN_MS, state: 'claimed', since: now };
+  const claim: Claim = { clientId: id, sendBy: now + SEND_WITHIN_MS, state: 'claimed', since: now, ...order };
   return withBook({ ...account, orderCount }, order.symbol, { claim });
 }
 
@@ -28,20 +28,14 @@ function closing(position: Position): Pick<Order, 'symbol' | 'side' | 'quantity'
 export function claimStop(account: Account, position: Position, claimant: Claimant): Account {
   const { id, stop } = position;
   const origin = { decisionId: id, time: claimant.now, price: stop };
-  const order: Order = { ...closing(position), purpose: 'stop', stopPrice: stop, origin, arrivalPrice: stop };
+  const order: Order = { purpose: 'stop', stopPrice: stop, origin, arrivalPrice: stop, ...closing(position) };
   return withClaim(account, order, claimant);
 }
 
 export function claimExit(account: Account, position: Position, price: number, claimant: Claimant): Account {
   const arrivalPrice = toDecimal(price);
   const origin = position.exit?.origin ?? { decisionId: position.id, time: claimant.now, price: arrivalPrice };
-  const order: Order = {
-    ...closing(position),
-    purpose: 'exit',
-    stopPrice: null,
-    origin,
-    arrivalPrice,
-  };
+  const order: Order = { purpose: 'exit', stopPrice: null, origin, arrivalPrice, ...closing(position) };
   return withClaim(withPosition(account, { ...position, mark: price, markedAt: claimant.now }), order, claimant);
 }
 

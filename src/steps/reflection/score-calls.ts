@@ -30,15 +30,10 @@ export async function scoreCalls(
   changes: BookChange[],
 ): Promise<void> {
   const now = clock.now();
-  const ripe: Waiting[] = [];
-  let from = now;
-  for (const each of waiting) {
-    if (each.due > now || ripe.length === MOST_AT_ONCE) continue;
-    ripe.push(each);
-    from = Math.min(from, each.due - 1);
-  }
+  const ripe = waiting.filter(({ due }) => due <= now).slice(0, MOST_AT_ONCE);
   if (ripe.length === 0) return;
 
+  const from = ripe.reduce((earliest, { due }) => Math.min(earliest, due - 1), now);
   const { timeframe } = market;
   const candles = await market.candles(symbol, from, now);
   for (const { id, due, traded } of ripe) {
