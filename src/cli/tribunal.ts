@@ -36,3 +36,5 @@ try {
   if (process.env.TRIBUNAL_DEBUG) console.error(error);
   process.exitCode = 1;
 }
+// Nothing is left to run by then, and taking the heap apart would only cost 20 ms.
+process.once('beforeExit', () => process.exit());

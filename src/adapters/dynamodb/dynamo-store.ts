@@ -108,7 +108,7 @@ export class DynamoStore implements Store {
           Limit: Number.isFinite(limit) ? limit - entries.length : undefined,
         }),
       );
-      for (const item of page.Items ?? []) entries.push(decodeItem(collection, item));
+      for (const item of page.Items ?? []) entries.push(decodeItem(collection, item, true));
       start = page.LastEvaluatedKey;
       if (!start) break;
     }

@@ -24,13 +24,14 @@ export function encodeItem<T>(collection: Collection<T>, value: T, version: numb
   };
 }
 
-export function decodeItem<T>(collection: Collection<T>, item: Item): Entry<T> {
+/** Compiling a schema repays itself only over `many` items. */
+export function decodeItem<T>(collection: Collection<T>, item: Item, many = false): Entry<T> {
   const key = item.sk?.S ?? '';
   const name = `The stored ${collection.name} item "${key}"`;
   if (Number(item.format?.N) > collection.format) {
     throw new TribunalError(`${name} was written by a newer Tribunal (format ${item.format?.N}). Upgrade to read it.`);
   }
-  const parsed = collection.schema.safeParse(JSON.parse(item.body?.S ?? 'null'));
+  const parsed = collection.schema.safeParse(JSON.parse(item.body?.S ?? 'null'), { jitless: !many });
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw new TribunalError(`${name} is damaged at "${issue?.path.join('.')}": ${issue?.message}.`, {
