@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { writeWhole } from '../adapters/files/write-whole.js';
-import { InputError, messageOf } from '../domain/errors.js';
 import { type Candle, type Timeframe, timeframeMs } from '../domain/market/candle.js';
 import { resample } from '../domain/market/resample.js';
 import { HOUR_MS } from '../domain/time.js';
@@ -11,6 +10,7 @@ import { contentPolicy, pageHtml, readAssets } from './page.js';
 import type { Chart, EquityPoint, Figure, Overview, Table } from './page-data.js';
 import { type Records, readOverview, rowOf } from './read-overview.js';
 import { block, type DebateBlocks, debateBlocks } from './report-blocks.js';
+import { checkReportFile, unwritableReport } from './report-file.js';
 
 export interface ReportInput {
   title: string;
@@ -120,12 +120,11 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
 
 /** Writes the dashboard's views of a replay as one HTML file that needs no network. */
 export async function writeReport(file: string, input: ReportInput): Promise<void> {
+  await checkReportFile(file);
   const html = await reportHtml(input);
   try {
     await writeWhole(file, html);
   } catch (cause) {
-    throw new InputError(`Cannot write the report to ${file} (${messageOf(cause)}). Name a file that can be written.`, {
-      cause,
-    });
+    throw unwritableReport(file, cause);
   }
 }

@@ -79,3 +79,16 @@ it('compares models under one estimate and one cache, without a terminal to ask'
   expect((await tribunal(args, { cwd })).stdout).toBe(first.stdout);
   expect(server.requests).toHaveLength(asked);
 });
+
+it.each([
+  [['backtest', '--market', 'btc.csv', '--report', 'btc.csv'], /^error: --report must name an \.html file/],
+  [['compare', '--market', 'btc.csv', '--report', 'btc.csv/new/r.html'], /^error: Cannot write .*is not a folder/],
+  [['demo', '--json', '--report', 'btc.csv'], /error: --report must name an \.html file/],
+])('refuses the report path in %j, and keeps the file that is there', async (args, message) => {
+  const cwd = folderWithCandles();
+  const before = readFileSync(join(cwd, 'btc.csv'), 'utf8');
+  const { code, stdout, stderr } = await tribunal(args, { cwd });
+  expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
+  expect(stderr).toMatch(message);
+  expect(readFileSync(join(cwd, 'btc.csv'), 'utf8')).toBe(before);
+});

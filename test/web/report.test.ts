@@ -49,9 +49,9 @@ test('a report holds every decision as it was stored, and candles of their perio
 test('a report that cannot be written says so and leaves nothing behind', async () => {
   const folder = scratch();
   const input = { title: 'A run', core: account.context, markets: account.markets };
-  await writeReport(join(folder, 'taken', 'a.html'), input);
-  await expect(writeReport(join(folder, 'taken'), input)).rejects.toThrow(/Cannot write the report to .*taken/);
-  expect(readdirSync(folder)).toEqual(['taken']);
+  await writeReport(join(folder, 'taken.html', 'a.html'), input);
+  await expect(writeReport(join(folder, 'taken.html'), input)).rejects.toThrow(/Cannot write the report to .*taken/);
+  expect(readdirSync(folder)).toEqual(['taken.html']);
 });
 
 test('where wordy debates do not fit, the trades and the newest holds stay', () => {

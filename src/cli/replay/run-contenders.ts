@@ -3,6 +3,7 @@ import type { Entrant } from '../../backtest/comparison.js';
 import type { Contender } from '../../backtest/contenders.js';
 import { type BacktestPlan, prepareBacktest } from '../../backtest/run-backtest.js';
 import { usesModels } from '../../domain/models/choice.js';
+import { checkReportFile } from '../../web/report-file.js';
 import { printProgress } from '../output.js';
 import { clearProgress, progressBar } from './progress-bar.js';
 import type { Markets, ReplayOptions } from './read-markets.js';
@@ -13,6 +14,7 @@ export async function runContenders(
   markets: Markets,
   options: ReplayOptions,
 ): Promise<[Entrant, ...Entrant[]]> {
+  if (options.report !== undefined) await checkReportFile(options.report);
   const { histories, bounds } = markets;
   const prepared = contenders.map(({ name, settings, recast }, index) => {
     const plan: BacktestPlan = {
