@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { timeframeMs } from '../../src/domain/market/candle.js';
 import { HOUR_MS, isoTime } from '../../src/domain/time.js';
 import { runBacktest } from '../support/backtests.js';
 import { verdictOf } from '../support/context.js';
@@ -7,24 +8,23 @@ const START = Date.UTC(2024, 5, 1);
 const at = (hours) => isoTime(START + hours * HOUR_MS);
 const QUIET = [100, 100.5, 99.5, 100];
 
-/** 900 hours that rise by 0.01 each to a close of 99.5, then the rows [open, high, low, close]. A null row is a gap. */
-function marketOf(rows, series = {}) {
+/** 900 candles that rise by 0.01 each to a close of 99.5, then the rows [open, high, low, close]. A null row is a gap. */
+function marketOf(rows, series = {}, timeframe = '1h') {
+  const ms = timeframeMs(timeframe);
   const warmUp = Array.from({ length: 900 }, (_, hour) => {
     const close = 99.5 - 0.01 * (899 - hour);
     return [close - 0.01, close + 0.5, close - 0.5, close];
   });
   const candles = [...warmUp, ...rows].flatMap((row, hour) =>
-    row
-      ? [{ time: START + (hour - 900) * HOUR_MS, open: row[0], high: row[1], low: row[2], close: row[3], volume: 1 }]
-      : [],
+    row ? [{ time: START + (hour - 900) * ms, open: row[0], high: row[1], low: row[2], close: row[3], volume: 1 }] : [],
   );
-  return { candles, timeframe: '1h', series, headlines: [] };
+  return { candles, timeframe, series, headlines: [] };
 }
 
 /** The judge gives these verdicts in turn, and then holds. */
-function play(rows, { verdicts = [{ target: 110 }], series, settings } = {}) {
+function play(rows, { verdicts = [{ target: 110 }], series, settings, timeframe } = {}) {
   const left = [...verdicts];
-  return runBacktest(marketOf(rows, series), {
+  return runBacktest(marketOf(rows, series, timeframe), {
     settings: { risk: { profile: 'table' }, ...settings },
     bounds: { from: START },
     recast: (committee) => ({
@@ -114,6 +114,43 @@ describe('a long of 75 from 100, with its stop at 97.0194 and its target at 110'
     const settings = { exchange: { market: 'perpetual' } };
     const { result } = await play([QUIET, [100, 101, 96, 99], QUIET, QUIET], { series: { funding }, settings });
     expect(result.trades).toMatchObject([{ funding: '-7.5', pnl: '-248.77679071' }]);
+  });
+
+  it.each([0, 7])('pays funding stamped %i ms late at its exit, and not at its entry', async (lateMs) => {
+    const funding = [
+      { knownAt: START + lateMs, value: 0.001 },
+      { knownAt: START + 4 * HOUR_MS + lateMs, value: 0.002 },
+    ];
+    const { result } = await play(Array(6).fill(QUIET), {
+      verdicts: [{ target: 110 }, { signal: 'SELL' }],
+      series: { funding },
+      settings: { exchange: { market: 'perpetual' } },
+    });
+    expect(result.trades[0]).toMatchObject({ exitTime: at(4), funding: '-15' });
+  });
+
+  it('pays no funding at the close of the candle in which it reached its target', async () => {
+    const funding = [1, 2].map((hours) => ({ knownAt: START + hours * HOUR_MS, value: 0.001 }));
+    const settings = { exchange: { market: 'perpetual' } };
+    const { result } = await play([QUIET, [100, 112, 99, 101], QUIET, QUIET], { series: { funding }, settings });
+    expect(result.trades).toMatchObject([{ exitReason: 'target', funding: '-7.5' }]);
+  });
+
+  it('pays funding inside a daily candle on the last close', async () => {
+    const funding = [8, 32].map((hours) => ({ knownAt: START + hours * HOUR_MS, value: 0.001 }));
+    const { result } = await play(
+      [
+        [100, 108, 100, 108],
+        [108, 108, 104, 104],
+      ],
+      {
+        timeframe: '1d',
+        series: { funding },
+        settings: { exchange: { market: 'perpetual' } },
+      },
+    );
+    // 75 × (99.5 + 108) × 0.001
+    expect(result.trades).toMatchObject([{ quantity: '75', funding: '-15.5625' }]);
   });
 });
 

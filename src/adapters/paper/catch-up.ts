@@ -1,4 +1,4 @@
-import { candleEnd } from '../../domain/market/candle.js';
+import { candleEnd, timeframeMs } from '../../domain/market/candle.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { HOUR_MS } from '../../domain/time.js';
 import type { Clock } from '../../ports/clock.js';
@@ -14,14 +14,21 @@ export interface PaperPorts {
   clock: Clock;
 }
 
+/** Where no candle closed in the last hour, as in a daily file, it is the close of a decision candle. */
+async function lastClose(market: MarketData, symbol: string, book: PaperBook, time: number): Promise<number> {
+  const last =
+    (await market.path(symbol, time - HOUR_MS, time)).candles.at(-1) ??
+    (await market.candles(symbol, book.fundedTo - timeframeMs(market.timeframe), time)).at(-1);
+  return last?.close ?? Number(book.lastPrice);
+}
+
 /** Settles the funding that fell due by `until`, each payment at the last close before it. */
 export async function fundUntil(ports: PaperPorts, symbol: string, book: PaperBook, until: number): Promise<PaperBook> {
   const { settings, market } = ports;
   if (settings.exchange.market === 'spot' || Number(book.holding) === 0 || until <= book.fundedTo) return book;
   const priced = [];
   for (const rate of await market.fundingRates(symbol, book.fundedTo, until)) {
-    const { candles } = await market.path(symbol, rate.knownAt - HOUR_MS, rate.knownAt);
-    priced.push({ ...rate, price: candles.at(-1)?.close ?? Number(book.lastPrice) });
+    priced.push({ ...rate, price: await lastClose(market, symbol, book, rate.knownAt) });
   }
   return priced.length > 0 ? paidFunding(book, priced) : book;
 }

@@ -6,6 +6,7 @@ import { IndicatorFold } from '../../domain/market/indicators.js';
 import type { Instrument, Quote } from '../../domain/market/instrument.js';
 import { resample } from '../../domain/market/resample.js';
 import type { Reading } from '../../domain/market/snapshot.js';
+import { MINUTE_MS } from '../../domain/time.js';
 import type { MarketData } from '../../ports/market-data.js';
 import type { ReplayClock } from '../clock/clocks.js';
 
@@ -61,6 +62,11 @@ function instrumentOf(candles: readonly Candle[]): Instrument {
   return { quantityStep: EIGHT_DECIMALS, priceStep, minQuantity: EIGHT_DECIMALS, maxQuantity: null, minNotional: '0' };
 }
 
+/** Venues stamp a settlement some milliseconds late. It must still come before an order placed on that hour. */
+function asSettled({ knownAt, value }: Observation): Observation {
+  return { knownAt: Math.floor(knownAt / MINUTE_MS) * MINUTE_MS, value };
+}
+
 /** Recorded markets, seen from the clock's time. */
 export class ReplayMarket implements MarketData {
   readonly timeframe: Timeframe;
@@ -82,7 +88,7 @@ export class ReplayMarket implements MarketData {
       this.#books.set(symbol, {
         fine,
         decision,
-        funding: series.funding ?? [],
+        funding: (series.funding ?? []).map(asSettled),
         instrument: instrumentOf(candles),
         fold: new IndicatorFold(decision.candles, this.timeframe),
       });
@@ -138,8 +144,10 @@ export class ReplayMarket implements MarketData {
   }
 
   async fundingRates(symbol: string, from: number, to: number): Promise<Observation[]> {
-    const { funding } = this.#book(symbol);
+    const { funding, shown } = this.#book(symbol);
+    // A price from inside a candle came before the payment that is due at its close.
+    const now = this.clock.now() - (shown === undefined ? 0 : 1);
     const settledBy = (time: number): number => countWhile(funding, ({ knownAt }) => knownAt <= time);
-    return funding.slice(settledBy(from), settledBy(Math.min(to, this.clock.now())));
+    return funding.slice(settledBy(from), settledBy(Math.min(to, now)));
   }
 }
