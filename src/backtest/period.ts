@@ -1,5 +1,5 @@
 import { InputError } from '../domain/errors.js';
-import { type Candle, candleEnd, type Timeframe, timeframeMs } from '../domain/market/candle.js';
+import { type Candle, candleEnd, type Timeframe } from '../domain/market/candle.js';
 import { countWhile } from '../domain/market/count-while.js';
 import type { MarketHistory } from '../domain/market/history.js';
 import { MIN_CANDLES } from '../domain/market/indicators.js';
@@ -14,6 +14,12 @@ export interface Bounds {
   to?: number | undefined;
 }
 
+/** The symbols that are decided at one time. Each has a candle that opens then, so its order fills at the next open. */
+interface Sitting {
+  time: number;
+  symbols: string[];
+}
+
 export interface Period {
   /** The first decision. */
   start: number;
@@ -23,8 +29,8 @@ export interface Period {
   startsLate: boolean;
   /** The timeframe of decisions. */
   timeframe: Timeframe;
-  /** Each is the open of a candle in the file, so an order placed then fills at the next open. */
-  decisionTimes: number[];
+  /** In time order. */
+  sittings: Sitting[];
 }
 
 /** What `periodOf` needs of a replay's market. */
@@ -61,6 +67,18 @@ function atNextOpens(windows: readonly number[], candles: readonly Candle[], end
   return times;
 }
 
+function sittingsOf(histories: Histories, windowsOf: (symbol: string) => readonly number[], end: number): Sitting[] {
+  const sittings = new Map<number, Sitting>();
+  for (const [symbol, { candles }] of histories) {
+    for (const time of atNextOpens(windowsOf(symbol), candles, end)) {
+      const sitting = sittings.get(time);
+      if (sitting) sitting.symbols.push(symbol);
+      else sittings.set(time, { time, symbols: [symbol] });
+    }
+  }
+  return [...sittings.values()].sort((a, b) => a.time - b.time);
+}
+
 /** The stretch that every market covers after the indicators' warm-up, cut to the bounds. */
 export function periodOf(settings: Settings, histories: Histories, market: DecisionCandles, bounds: Bounds): Period {
   const { from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY } = bounds;
@@ -70,15 +88,16 @@ export function periodOf(settings: Settings, histories: Histories, market: Decis
   const earliest = Math.max(...[...histories.keys()].map((symbol) => firstDecidable(market, symbol)));
   const first = Math.max(from, earliest);
   const end = Math.min(...all.map((history) => lastCloseBy(history, to)));
-  const { candles } = all.reduce((a, b) => (timeframeMs(b.timeframe) > timeframeMs(a.timeframe) ? b : a));
 
-  let decisionTimes: number[] = [];
-  if (first < end && timeframe === settings.timeframe) {
-    decisionTimes = atNextOpens(windowsBetween(settings.schedule, first - 1, end), candles, end);
-  } else {
-    decisionTimes = candles.map(({ time }) => time).filter((time) => time >= first && time < end);
-  }
-  const [start] = decisionTimes;
+  const scheduled =
+    first < end && timeframe === settings.timeframe ? windowsBetween(settings.schedule, first - 1, end) : null;
+  const ownOpens = (symbol: string): number[] =>
+    market
+      .allCandles(symbol)
+      .map(({ time }) => time)
+      .filter((time) => time >= first);
+  const sittings = sittingsOf(histories, (symbol) => scheduled ?? ownOpens(symbol), end);
+  const start = sittings[0]?.time;
   if (start === undefined) {
     const latest = Math.min(...all.map((history) => lastCloseBy(history, Number.POSITIVE_INFINITY)));
     throw new InputError(
@@ -87,5 +106,5 @@ export function periodOf(settings: Settings, histories: Histories, market: Decis
         : `No candle is left to trade after the ${MIN_CANDLES} ${timeframe} candles that the indicators need${all.length > 1 ? ' in every market' : ''}. Give a longer history.`,
     );
   }
-  return { start, end, startsLate: bounds.from !== undefined && from < earliest, timeframe, decisionTimes };
+  return { start, end, startsLate: bounds.from !== undefined && from < earliest, timeframe, sittings };
 }

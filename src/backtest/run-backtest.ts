@@ -76,14 +76,13 @@ async function play(
   const onModels = usesModels(settings);
   if (onModels && desk) replay.committee = await desk.seat(replay, (reply) => tally.addReply(reply));
   if (recast) replay.committee = recast(replay.committee, replay);
-  const triggers = settings.symbols.map((symbol): Trigger => ({ kind: 'schedule', symbol, execute: false }));
   const watch = new Watch(replay, histories, period);
 
   let failures = 0;
-  for (const time of period.decisionTimes) {
-    await watch.advanceTo(time);
-    for (const trigger of triggers) {
-      const decision = await decide(replay, trigger);
+  for (const { time, symbols } of period.sittings) {
+    await watch.advanceTo(time, symbols[0]);
+    for (const symbol of symbols) {
+      const decision = await decide(replay, { kind: 'schedule', symbol, execute: false });
       desk?.stopIfUnanswered();
       if (decision.status === 'decided') failures = 0;
       else if (decision.status === 'failed' && (!onModels || ++failures === MOST_FAILURES_IN_A_ROW)) {
@@ -123,7 +122,7 @@ export function prepareBacktest(plan: BacktestPlan): PreparedBacktest {
   const replay = createReplay({ settings, histories, start: 0, store, unread: !keepRecords && !usesModels(settings) });
   const period = periodOf(settings, histories, replay.market, bounds);
   return {
-    decisions: period.decisionTimes.length * histories.size,
+    decisions: period.sittings.reduce((sum, { symbols }) => sum + symbols.length, 0),
     run: (attendance = {}) => play(plan, replay, period, attendance),
   };
 }

@@ -130,7 +130,7 @@ export class Watch {
   }
 
   /** Closes the candles that end at `time`, and returns the positions that need a look. */
-  #closeCandles(time: number, until: number): Look[] {
+  #closeCandles(time: number, spared: string | undefined): Look[] {
     const looks: Look[] = [];
     let exposed = false;
     for (const track of this.#tracks) {
@@ -142,8 +142,7 @@ export class Watch {
       // A candle does not say which of its extremes came first, so the stop wins.
       const stopped = touchesStop(exposure, track.candle);
       const fill = stopped ? undefined : targetFill(exposure, track.candle);
-      // The decision that follows at `until` begins by reconciling its own symbol.
-      const due = decisionCandleClosed && (time < until || track !== this.#tracks[0]);
+      const due = decisionCandleClosed && symbol !== spared;
       if (stopped || fill !== undefined || due) looks.push({ symbol, fill });
     }
     if (exposed) this.exposedMs += time - this.#time;
@@ -152,22 +151,25 @@ export class Watch {
   }
 
   /** Marks equity at each close, up to `until` or to the first close at which a position needs a look. */
-  #walk(until: number): Look[] {
+  #walk(until: number, next: string | undefined): Look[] {
     for (;;) {
       let time = Number.POSITIVE_INFINITY;
       for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
       if (time > until) return [];
-      const looks = this.#closeCandles(time, until);
+      const looks = this.#closeCandles(time, time === until ? next : undefined);
       if (looks.length > 0) return looks;
       this.curve.mark(time, this.#equity());
     }
   }
 
-  /** Goes through every candle that closes by `until`, and leaves the clock there. */
-  async advanceTo(until: number): Promise<void> {
+  /**
+   * Goes through every candle that closes by `until`, and leaves the clock there. `next` is the symbol that is acted
+   * on first at that time, which begins by reconciling it.
+   */
+  async advanceTo(until: number, next: string | undefined): Promise<void> {
     const { store, clock, market } = this.replay;
     this.#follow(await readAccount(store));
-    for (let looks = this.#walk(until); looks.length > 0; looks = this.#walk(until)) {
+    for (let looks = this.#walk(until, next); looks.length > 0; looks = this.#walk(until, next)) {
       clock.time = this.#time;
       for (const { symbol, fill } of looks) {
         market.showPrice(symbol, fill);
@@ -184,7 +186,7 @@ export class Watch {
    * Returns the ids of those trades.
    */
   async finish(end: number): Promise<Set<string>> {
-    await this.advanceTo(end);
+    await this.advanceTo(end, this.#tracks[0]?.symbol);
     const open = new Set(Object.values(this.#account?.positions ?? {}).map(({ id }) => id));
     for (const { symbol, exposure, candle } of this.#tracks) {
       if (!exposure) continue;

@@ -185,3 +185,22 @@ it('holds a window that falls inside a candle until the next open', async () => 
   const { result } = await play([[90, 100, 90, 100], QUIET, QUIET], { settings });
   expect(result.trades).toMatchObject([{ entryTime: at(1), entryPrice: '100.02' }]);
 });
+
+it.each([
+  ['BTC/USDT', 'ETH/USDT'],
+  ['ETH/USDT', 'BTC/USDT'],
+])('fills %s and %s each at its own next open when one has a gap', async (...symbols) => {
+  const markets = {
+    'BTC/USDT': marketOf([QUIET, QUIET, QUIET]),
+    'ETH/USDT': marketOf([null, [102, 103, 101, 102], [102, 103, 101, 102]]),
+  };
+  const { result } = await runBacktest(Object.fromEntries(symbols.map((symbol) => [symbol, markets[symbol]])), {
+    settings: { risk: { profile: 'table' } },
+    bounds: { from: START },
+    recast: (committee) => ({ ...committee, judge: async (briefing) => verdictOf(briefing, { target: 115 }) }),
+  });
+  expect(result.trades.map(({ symbol, entryTime, entryPrice }) => [symbol, entryTime, entryPrice]).sort()).toEqual([
+    ['BTC/USDT', at(0), '100.02'],
+    ['ETH/USDT', at(1), '102.0204'],
+  ]);
+});
