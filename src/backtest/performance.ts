@@ -1,3 +1,4 @@
+import { countWhile } from '../domain/market/count-while.js';
 import { round } from '../domain/market/window-facts.js';
 import { DAY_MS } from '../domain/time.js';
 
@@ -19,34 +20,71 @@ export interface Performance {
 
 const CAGR_FROM_DAYS = 90;
 
+/** The marks that lead up to one point of a curve: their extremes, and the deepest fall among them. */
+interface Stretch {
+  high: number;
+  low: number;
+  fall: number;
+}
+
+const NO_MARKS: Stretch = { high: 0, low: Number.POSITIVE_INFINITY, fall: 0 };
+
+export interface Curve {
+  points: readonly EquityPoint[];
+  maxDrawdown: number;
+}
+
 /** Equity at the start, at each UTC midnight and at the end, with the deepest fall between any two marks. */
-export class EquityCurve {
+export class EquityCurve implements Curve {
   readonly points: EquityPoint[];
-  maxDrawdown = 0;
-  #peak: number;
+  /** One for each point after the first. */
+  readonly #stretches: Stretch[] = [];
+  #stretch = { ...NO_MARKS };
   #last: number;
   #midnight: number;
 
   constructor(start: number, equity: number) {
     this.points = [{ time: start, equity }];
-    this.#peak = equity;
     this.#last = equity;
     this.#midnight = (Math.floor(start / DAY_MS) + 1) * DAY_MS;
   }
 
+  #addPoint(time: number): void {
+    this.points.push({ time, equity: this.#last });
+    this.#stretches.push(this.#stretch);
+    this.#stretch = { ...NO_MARKS };
+  }
+
   /** A midnight takes the last mark made by then, so a day with no candle repeats the day before. */
   mark(time: number, equity: number): void {
-    for (; this.#midnight < time; this.#midnight += DAY_MS) {
-      this.points.push({ time: this.#midnight, equity: this.#last });
-    }
+    for (; this.#midnight < time; this.#midnight += DAY_MS) this.#addPoint(this.#midnight);
     this.#last = equity;
-    if (equity > this.#peak) this.#peak = equity;
-    else this.maxDrawdown = Math.max(this.maxDrawdown, 1 - equity / this.#peak);
+    const stretch = this.#stretch;
+    stretch.low = Math.min(stretch.low, equity);
+    if (equity >= stretch.high) stretch.high = equity;
+    else if (stretch.high > 0) stretch.fall = Math.max(stretch.fall, 1 - equity / stretch.high);
   }
 
   end(time: number, equity: number): void {
     this.mark(time, equity);
-    this.points.push({ time, equity });
+    this.#addPoint(time);
+  }
+
+  /** The part from the first point at or after `time`, measured as if nothing came before it. */
+  from(time: number): Curve {
+    const first = countWhile(this.points, (point) => point.time < time);
+    const points = this.points.slice(first);
+    let peak = points[0]?.equity ?? 0;
+    let maxDrawdown = 0;
+    for (const { high, low, fall } of this.#stretches.slice(first)) {
+      maxDrawdown = Math.max(maxDrawdown, fall, peak > 0 ? 1 - low / peak : 0);
+      peak = Math.max(peak, high);
+    }
+    return { points, maxDrawdown };
+  }
+
+  get maxDrawdown(): number {
+    return this.from(Number.NEGATIVE_INFINITY).maxDrawdown;
   }
 }
 
@@ -65,10 +103,7 @@ export function sharpeOf(days: number, sum: number, squares: number): number {
 }
 
 /** With no trade both ratios are 0: a steady model bill over almost no variation would give a meaningless -100. */
-export function performanceOf(
-  { points, maxDrawdown }: Pick<EquityCurve, 'points' | 'maxDrawdown'>,
-  traded = true,
-): Performance {
+export function performanceOf({ points, maxDrawdown }: Curve, traded = true): Performance {
   const first = points[0] as EquityPoint;
   const last = points.at(-1) as EquityPoint;
   const returns = returnsOf(points);
@@ -90,12 +125,4 @@ export function performanceOf(
       traded && downside > 0 ? round((sum / Math.sqrt(downside * returns.length)) * Math.sqrt(YEAR_DAYS), 1e4) : 0,
     maxDrawdownPct: round(100 * maxDrawdown, 1e4),
   };
-}
-
-/** The part of a daily curve from `from` on. Its drawdown is measured on days. */
-export function curveFrom(points: readonly EquityPoint[], from: number): Pick<EquityCurve, 'points' | 'maxDrawdown'> {
-  const later = points.filter(({ time }) => time >= from);
-  const curve = new EquityCurve(from, later[0]?.equity ?? 0);
-  for (const { time, equity } of later) curve.mark(time, equity);
-  return { points: later, maxDrawdown: curve.maxDrawdown };
 }

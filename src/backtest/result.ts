@@ -6,7 +6,7 @@ import { isoTime } from '../domain/time.js';
 import { monthlyReturns, monthOf, sumOf, type TradeTotals, totalsBy, totalsOf } from './breakdowns.js';
 import { cutoffCaveat, dataCaveats, runCaveats } from './caveats.js';
 import { knowledgeEnd, type ModelFigures, modelFiguresOf, speakersOf } from './model-figures.js';
-import { curveFrom, type EquityPoint, type Performance, performanceOf } from './performance.js';
+import { type EquityPoint, type Performance, performanceOf } from './performance.js';
 import type { Histories } from './period.js';
 import type { Backtest } from './run-backtest.js';
 
@@ -118,10 +118,10 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
         ? {
             from: isoTime(known),
             metrics: performanceOf(
-              curveFrom(curve.points, known),
+              curve.from(known),
               trades.some(({ exitTime }) => exitTime > known),
             ),
-            buyAndHold: performanceOf(curveFrom(buyAndHold.points, known)),
+            buyAndHold: performanceOf(buyAndHold.from(known)),
           }
         : null,
     ledger: {

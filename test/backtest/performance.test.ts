@@ -1,7 +1,7 @@
 import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { expect, it } from 'vitest';
 import { monthlyReturns, totalsOf } from '../../src/backtest/breakdowns.js';
-import { curveFrom, EquityCurve, performanceOf } from '../../src/backtest/performance.js';
+import { EquityCurve, performanceOf } from '../../src/backtest/performance.js';
 import { DAY_MS, HOUR_MS } from '../../src/domain/time.js';
 
 const START = Date.UTC(2024, 0, 30);
@@ -52,8 +52,23 @@ it('gives a month the day that ends at its last midnight', () => {
 });
 
 it('measures a later part by itself', () => {
-  const later = curveFrom(dailyCurve([100, 50, 200, 150, 220]).points, START + 2 * DAY_MS);
+  const later = dailyCurve([100, 50, 200, 150, 220]).from(START + 2 * DAY_MS);
   expect(performanceOf(later)).toMatchObject({ returnPct: 10, maxDrawdownPct: 25 });
+});
+
+it('counts the falls between midnights in a later part too', () => {
+  const curve = new EquityCurve(START, 100);
+  for (const [hours, equity] of [
+    [12, 40],
+    [24, 100],
+    [30, 125],
+    [48, 110],
+    [60, 100],
+  ])
+    curve.mark(START + hours * HOUR_MS, equity);
+  curve.end(START + 3 * DAY_MS, 120);
+  expect(performanceOf(curve).maxDrawdownPct).toBe(60);
+  expect(performanceOf(curve.from(START + DAY_MS)).maxDrawdownPct).toBe(20);
 });
 
 it('totals trades exactly', () => {
