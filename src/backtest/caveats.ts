@@ -4,6 +4,7 @@ import { DAY_MS, isoDate } from '../domain/time.js';
 import { knowledgeEnd } from './model-figures.js';
 import type { Histories, Period } from './period.js';
 import type { Backtest } from './run-backtest.js';
+import type { Tally } from './tally.js';
 
 const FEW_TRADES = 30;
 
@@ -58,13 +59,13 @@ export function dataCaveats(
   return caveats;
 }
 
+export function failureCaveat({ statuses, total, lastError }: Tally): string[] {
+  if (statuses.failed === 0) return [];
+  return [`${statuses.failed} of ${total} decisions failed and count as no hold. The last: ${lastError}`];
+}
+
 export function runCaveats({ trades, unfinished, tally }: Backtest): string[] {
-  const caveats: string[] = [];
-  if (tally.statuses.failed > 0) {
-    caveats.push(
-      `${tally.statuses.failed} of ${tally.total} decisions failed and count as no hold. The last: ${tally.lastError}`,
-    );
-  }
+  const caveats = failureCaveat(tally);
   for (const { id, symbol } of trades) {
     if (unfinished.has(id))
       caveats.push(`The last ${symbol} position was closed at the final close, with the usual costs.`);

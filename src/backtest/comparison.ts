@@ -1,7 +1,7 @@
 import { round } from '../domain/market/window-facts.js';
 import { isoTime } from '../domain/time.js';
 import { blockDays, type Difference, differenceOf, RESAMPLES } from './bootstrap.js';
-import { cutoffCaveat, dataCaveats } from './caveats.js';
+import { cutoffCaveat, dataCaveats, failureCaveat } from './caveats.js';
 import { type ModelFigures, modelFiguresOf } from './model-figures.js';
 import { type Performance, performanceOf, returnsOf } from './performance.js';
 import type { Histories } from './period.js';
@@ -72,6 +72,20 @@ function conclusionOf(findings: readonly Finding[]): string {
   return `On this data the full debate ${claims.filter(Boolean).join(' and ')} by more than luck would explain.${rest ? ' Its other differences in Sharpe ratio could be luck.' : ''}`;
 }
 
+/** Each caveat once, after the names of those that it holds for. */
+function entrantCaveats(entrants: readonly Entrant[]): string[] {
+  const names = new Map<string, string[]>();
+  for (const { name, backtest } of entrants) {
+    for (const caveat of [
+      ...cutoffCaveat(backtest.replay.settings, backtest.period),
+      ...failureCaveat(backtest.tally),
+    ]) {
+      names.set(caveat, [...(names.get(caveat) ?? []), name]);
+    }
+  }
+  return [...names].map(([caveat, all]) => `For ${all.join(', ')}: ${caveat}`);
+}
+
 /** Sets the first entrant against the others and buy and hold. The intervals are widened for their number (Bonferroni). */
 export function compareBacktests(entrants: readonly Entrant[], histories: Histories): Comparison {
   const [{ backtest: main }, ...others] = entrants as [Entrant, ...Entrant[]];
@@ -97,7 +111,6 @@ export function compareBacktests(entrants: readonly Entrant[], histories: Histor
     return { against: name, ...difference, verdict, sentence: sentenceOf(verdict, name, difference) };
   });
 
-  const cutoffs = entrants.flatMap(({ backtest }) => cutoffCaveat(backtest.replay.settings, period));
   return {
     symbols: replay.settings.symbols,
     from: isoTime(period.start),
@@ -118,6 +131,6 @@ export function compareBacktests(entrants: readonly Entrant[], histories: Histor
       intervalPct: Math.round(10_000 * (1 - alpha)) / 100,
     },
     conclusion: conclusionOf(differences),
-    warnings: [...new Set(cutoffs), ...dataCaveats(replay.settings, histories, period)],
+    warnings: [...entrantCaveats(entrants), ...dataCaveats(replay.settings, histories, period)],
   };
 }

@@ -5,6 +5,8 @@ import { scratch, tribunal, writeCandles, writeConfig } from '../support/cli.js'
 import { trendingMarket } from '../support/context.js';
 import { startModelServer } from '../support/model-server.js';
 
+const ONE_DAY = ['--market', 'btc.csv', '--from', '2024-04-01', '--to', '2024-04-02'];
+
 function folderWithCandles() {
   const cwd = scratch();
   writeCandles(join(cwd, 'btc.csv'), trendingMarket().candles);
@@ -52,19 +54,7 @@ it('compares models under one estimate and one cache, without a terminal to ask'
   const server = await startModelServer();
   onTestFinished(() => server.close());
   writeConfig(cwd, { llm: server.llm, knowledge: { passages: 0 } });
-  const args = [
-    'compare',
-    '--market',
-    'btc.csv',
-    '--from',
-    '2024-04-01',
-    '--to',
-    '2024-04-02',
-    '--models',
-    'second',
-    '--profiles',
-    '--json',
-  ];
+  const args = ['compare', ...ONE_DAY, '--models', 'second', '--profiles', '--json'];
   const first = await tribunal(args, { cwd });
   expect(first.stderr).toMatch(/^Cost estimate: about \$/);
   expect(first.json().contenders.map(({ name, model }) => [name, model?.calls])).toEqual([
@@ -91,4 +81,14 @@ it.each([
   expect({ code, stdout }).toEqual({ code: 1, stdout: '' });
   expect(stderr).toMatch(message);
   expect(readFileSync(join(cwd, 'btc.csv'), 'utf8')).toBe(before);
+});
+
+it('says whose decisions failed in a comparison, and whose cutoff is unknown', async () => {
+  const cwd = folderWithCandles();
+  const server = await startModelServer({ replies: { judge: ['no JSON', 'still none', {}] } });
+  onTestFinished(() => server.close());
+  writeConfig(cwd, { llm: { ...server.llm, trainingCutoff: '2023-12-31' }, knowledge: { passages: 0 } });
+  const { stdout } = await tribunal(['compare', ...ONE_DAY, '--models', 'second'], { cwd });
+  expect(stdout).toContain('! For full debate: 1 of 4 decisions failed');
+  expect(stdout).toContain("! For compatible/second: The model's training cutoff is not set");
 });
