@@ -3,8 +3,9 @@ import { targetFor } from '../agents/rules/setups.js';
 import type { Absence } from '../domain/debate/replies.js';
 import { ANALYSTS, type Role } from '../domain/debate/roles.js';
 import { InputError } from '../domain/errors.js';
+import { BACKEND_TRAITS, defaultsFor, type ModelBackend } from '../domain/models/backends.js';
 import { usesModels } from '../domain/models/choice.js';
-import { BACKENDS } from '../domain/settings/llm.js';
+import { BACKENDS, type Price } from '../domain/settings/llm.js';
 import type { Settings } from '../domain/settings/settings.js';
 import type { BacktestPlan } from './run-backtest.js';
 
@@ -70,6 +71,19 @@ export function withProfile(settings: Settings, profile: Settings['risk']['profi
   return { name: `${profile} risk profile`, settings: { ...settings, risk: { ...settings.risk, profile } } };
 }
 
+/** `llm.price` is the configured model's alone. But where it is set, a loopback address may be a proxy that bills. */
+function listPrice({ llm }: Settings, backend: ModelBackend, model: string): Price {
+  const traits = BACKEND_TRAITS[backend];
+  const own = backend === llm.backend;
+  const address = (own ? llm.baseUrl : undefined) ?? traits.baseUrl;
+  const billed = own && llm.price !== undefined && llm.price.input + llm.price.output > 0;
+  const { price } = billed || !address ? traits.defaults(model) : defaultsFor(backend, model, address);
+  if (price) return price;
+  throw new InputError(
+    `--models: the price of ${backend}/${model} is not known, so no budget could hold. Put the model and its llm.price in a settings file, and give that to --against.`,
+  );
+}
+
 /** Every role on `backend/model`, or on a model of the configured backend, whose address it then keeps. */
 export function withModel(settings: Settings, named: string): Contender {
   const { backend: configured, baseUrl, keyName, timeoutSeconds, budget, promptsDir } = settings.llm;
@@ -80,7 +94,9 @@ export function withModel(settings: Settings, named: string): Contender {
     throw new InputError(`--models: write "${named}" as backend/model, such as ollama/deepseek-r1.`);
   }
   const sameModel = backend === configured && model === settings.llm.model;
-  const kept = sameModel ? settings.llm : backend === configured ? { baseUrl, keyName } : {};
+  const kept = sameModel
+    ? settings.llm
+    : { ...(backend === configured && { baseUrl, keyName }), price: listPrice(settings, backend, model) };
   const llm = { ...kept, backend, model, timeoutSeconds, budget, promptsDir, roles: {} };
   return { name: `${backend}/${model}`, settings: { ...settings, llm } };
 }

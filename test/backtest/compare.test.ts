@@ -84,9 +84,18 @@ describe('contenders', () => {
       model: 'b',
       baseUrl: settings.llm.baseUrl,
     });
-    const other = withModel(settings, 'openrouter/maker/b').settings.llm;
-    expect([other.backend, other.model, other.baseUrl]).toEqual(['openrouter', 'maker/b', undefined]);
+    const other = withModel(settings, 'openrouter/maker/b:free').settings.llm;
+    expect([other.backend, other.model, other.baseUrl]).toEqual(['openrouter', 'maker/b:free', undefined]);
     expect(() => withModel(parseSettings({}), 'b')).toThrow('backend/model');
+  });
+
+  it('never run a paid model as if it were free', () => {
+    const proxy = { model: 'a', baseUrl: 'http://127.0.0.1:9/v1', price: { input: 3, output: 9 } };
+    const through = (backend) => parseSettings({ llm: { backend, ...proxy } });
+    expect(() => withModel(through('compatible'), 'b')).toThrow(/price of compatible\/b.*--against/);
+    expect(() => withModel(settings, 'deepseek/b')).toThrow('--against');
+    const { judge } = modelChoices(withModel(through('openai'), 'gpt-6-luna').settings);
+    expect(judge.price).toEqual({ input: 0.1, output: 0.5 });
   });
 
   it("take another file's rules, and not its costs or schedule", () => {
