@@ -72,6 +72,11 @@ export class ModelDesk {
     return createCommittee({ settings: budgeted, secrets, store, clock, notifier, wrapModel, masked });
   }
 
+  /** Starts no new call. Those under way are paid for, so they still reach the cache. */
+  interrupt(): void {
+    this.#failure ??= new ModelError('it was interrupted.');
+  }
+
   /** Live, an analyst that cannot be reached is absent. Here that would make a result that no repeat could match. */
   stopIfUnanswered(): void {
     const failure = this.#failure;

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
@@ -91,4 +92,23 @@ it('says whose decisions failed in a comparison, and whose cutoff is unknown', a
   const { stdout } = await tribunal(['compare', ...ONE_DAY, '--models', 'second'], { cwd });
   expect(stdout).toContain('! For full debate: 1 of 4 decisions failed');
   expect(stdout).toContain("! For compatible/second: The model's training cutoff is not set");
+});
+
+it('keeps the replies under way at Ctrl-C, says what was paid, and resumes', async () => {
+  const cwd = folderWithCandles();
+  const interrupt = async () => {
+    first.child.kill('SIGINT');
+    while (!first.output.stderr.includes('Ctrl-C again')) await once(first.child.stderr, 'data');
+    return {};
+  };
+  const server = await startModelServer({ replies: { judge: [interrupt, {}] } });
+  onTestFinished(() => server.close());
+  writeConfig(cwd, { llm: server.llm, knowledge: { passages: 0 } });
+  const args = ['backtest', ...ONE_DAY, '--json'];
+  const first = tribunal(args, { cwd });
+  expect(await first).toMatchObject({ code: 1, stdout: '' });
+  expect(first.output.stderr).toMatch(/for 5 new replies.*interrupted.*run the same command again/s);
+  expect((await tribunal(args, { cwd })).json().decisions).toMatchObject({ decided: 4, failed: 0 });
+  // Four decisions of five calls, none asked twice.
+  expect(server.requests).toHaveLength(20);
 });

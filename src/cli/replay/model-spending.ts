@@ -5,8 +5,10 @@ import type { Config } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
 import { estimateDecision } from '../../domain/models/cost.js';
+import { catchStop } from '../catch-stop.js';
 import { printProgress } from '../output.js';
 import { count, usd } from './cells.js';
+import { clearProgress } from './progress-bar.js';
 import type { ReplayOptions } from './read-markets.js';
 
 async function confirmed(): Promise<boolean> {
@@ -45,6 +47,20 @@ export async function openDesk(
     masked: options.mask ?? false,
     cacheFolder: join(options.dataDir, 'reply-cache'),
   });
+}
+
+/** Ctrl-C waits for the replies under way, and the replay then ends with the desk's own message. */
+export async function keepingReplies<T>(desk: ModelDesk, replay: () => Promise<T>): Promise<T> {
+  const release = catchStop(() => {
+    clearProgress();
+    printProgress('Waiting for the replies under way, to keep them. Press Ctrl-C again to stop at once.');
+    desk.interrupt();
+  });
+  try {
+    return await replay();
+  } finally {
+    release();
+  }
 }
 
 export function spendingLine({ paidUsd, newCalls, cachedCalls }: ModelDesk): string {

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Entrant } from '../../backtest/comparison.js';
 import type { Contender } from '../../backtest/contenders.js';
-import { type BacktestPlan, prepareBacktest } from '../../backtest/run-backtest.js';
+import { type Backtest, type BacktestPlan, prepareBacktest } from '../../backtest/run-backtest.js';
 import { usesModels } from '../../domain/models/choice.js';
 import { checkReportFile } from '../../web/report-file.js';
 import { printProgress } from '../output.js';
@@ -24,10 +24,10 @@ export async function runContenders(
       recast,
       keepRecords: index === 0 && Boolean(options.report),
     };
-    return { name, ...prepareBacktest(plan) };
+    return { name, onModels: usesModels(settings), ...prepareBacktest(plan) };
   });
   const decisionsEach = prepared[0]?.decisions ?? 0;
-  const spending = contenders.some(({ settings }) => usesModels(settings)) ? await import('./model-spending.js') : null;
+  const spending = prepared.some(({ onModels }) => onModels) ? await import('./model-spending.js') : null;
   const desk = await spending?.openDesk(markets, contenders, decisionsEach, options);
 
   // A replay has hundreds of hot functions. With less inlining, V8 finishes optimising them while that still helps.
@@ -35,7 +35,12 @@ export async function runContenders(
   const onDecision = progressBar(decisionsEach * contenders.length);
   const entrants: Entrant[] = [];
   try {
-    for (const { name, run } of prepared) entrants.push({ name, backtest: await run({ desk, onDecision }) });
+    for (const { name, onModels, run } of prepared) {
+      const replay = (): Promise<Backtest> => run({ desk, onDecision });
+      // A replay on rules never yields to a signal handler, and has nothing to lose.
+      const backtest = await (onModels && spending && desk ? spending.keepingReplies(desk, replay) : replay());
+      entrants.push({ name, backtest });
+    }
   } finally {
     clearProgress();
     if (spending && desk) printProgress(spending.spendingLine(desk));
