@@ -111,7 +111,7 @@ async function play(
     unfinished,
     tally,
     exposedMs,
-    scoreboard: await readScoreboard(replay),
+    scoreboard: await readScoreboard(replay, period.timeframe),
   };
 }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { writeWhole } from '../adapters/files/write-whole.js';
 import { type Candle, type Timeframe, timeframeMs } from '../domain/market/candle.js';
 import { resample } from '../domain/market/resample.js';
-import { HOUR_MS } from '../domain/time.js';
+import type { Scoreboard } from '../domain/scoring/scoreboard.js';
 import { CALLS, DECISIONS, PREDICTIONS } from '../ports/collections.js';
 import { DAILY_MARKS } from '../steps/reflection/collections.js';
 import { readEquity } from './equity-curve.js';
@@ -25,6 +25,8 @@ export interface ReportInput {
   findings?: string[];
   figures?: Figure[];
   tables?: Table[];
+  /** Without it, the store's own is read. */
+  scoreboard?: Scoreboard;
   /** Daily. Without it, the store's own daily record is drawn. */
   equity?: EquityPoint[];
 }
@@ -76,11 +78,9 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
   const from = predictions.at(-1)?.value.time ?? clock.now();
   const marks = (await store.list(DAILY_MARKS)).map(({ value }) => value);
   const own = await readOverview(core, MAX_TRADES);
-  // No call is scored sooner than the next close, which a coarse file puts beyond the configured horizon.
-  const candleHours = [...markets.values()].map(({ timeframe }) => timeframeMs(timeframe) / HOUR_MS);
   const overview: Overview = {
     ...own,
-    scoreboard: { ...own.scoreboard, horizonHours: Math.max(own.scoreboard.horizonHours, ...candleHours) },
+    scoreboard: text.scoreboard ?? own.scoreboard,
     mode: 'report',
     symbols: [...markets.keys()],
     title: text.title,

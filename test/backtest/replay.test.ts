@@ -26,6 +26,13 @@ describe('the period', () => {
     expect(result.warnings[0]).toContain('starts on 2024-02-03, later than --from');
   });
 
+  it('scores a weekly file after a week', async () => {
+    const { result } = await runBacktest(
+      simulatedMarket({ seed: 2, phases: [{ days: 7 * 210, driftPct: 0 }], timeframe: '1w' }),
+    );
+    expect(result.scoreboard.horizonHours).toBe(168);
+  });
+
   it('decides a coarser file at each of its own closes, and says so', async () => {
     const { decisions, result } = await runBacktest(simulatedMarket({ seed: 2, phases: waves(7), timeframe: '1d' }));
     expect(decisions.map(({ asOf }) => (asOf - START) / DAY_MS)).toEqual([

@@ -59,6 +59,7 @@ export async function present(
     core: shown.replay,
     markets: markets.histories,
     figures: figuresOf(metricsOf(shown), performanceOf(shown.buyAndHold)),
+    scoreboard: shown.scoreboard,
     equity: dailyEquity(shown),
   });
   printProgress(`Wrote ${plain(options.report)}.`);
