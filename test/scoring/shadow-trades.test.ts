@@ -25,6 +25,7 @@ test.each([
   ['the stop', LONG, [[100, 101, 95, 99]], -1.06],
   ['the stop, when a candle touches both', LONG, [[100, 109, 95, 105]], -1.06],
   ['the open, when the price gaps past the stop', LONG, [100, [92, 93, 91, 92]], -2.06],
+  ['the open, when the price gaps past the target', LONG, [100, [112, 113, 111, 112]], 2.94],
   ["a short's target", SHORT, [[100, 101, 91, 95]], 1.94],
   ["the open, when the price gaps past a short's stop", SHORT, [100, [106, 107, 105, 106]], -1.56],
 ])('a refused entry ends at %s and feeds Kelly', async (_, proposal, candles, r) => {

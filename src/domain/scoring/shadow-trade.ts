@@ -63,13 +63,14 @@ export interface ShadowExit {
   price: number;
 }
 
-/** The backtester's fill rules: the stop wins a candle that touches both levels, and a gapped stop fills at the open. */
+/** The backtester's fill rules: the stop wins a candle that touches both levels, and a gapped level fills at the open. */
 function exitPrice({ proposal }: ShadowTrade, stop: number, { open, high, low }: Candle): number | null {
   const { side, target, trails } = proposal;
   if (side === 'long' ? low <= stop : high >= stop)
     return side === 'long' ? Math.min(open, stop) : Math.max(open, stop);
   if (trails || target === null) return null;
-  return (side === 'long' ? high >= target : low <= target) ? target : null;
+  if (side === 'long') return high >= target ? Math.max(open, target) : null;
+  return low <= target ? Math.min(open, target) : null;
 }
 
 export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings): ShadowTrade | ShadowExit {
