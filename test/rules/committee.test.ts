@@ -86,6 +86,12 @@ describe('the analysts', () => {
     expect(absent).toEqual(['onchain', 'sentiment', 'fundamental']);
   });
 
+  it('write a tiny price without an exponent', () => {
+    expect(analyse(spot, 'technical', briefingOf({ support: 1.172e-7, resistance: 0.05 })).reasoning).toBe(
+      'Support is at 0.0000001172 and resistance at 0.05000.',
+    );
+  });
+
   it('name the RSI signal and the stop level', () => {
     expect(analyse(spot, 'technical', briefingOf({ rsi: 25 })).metadata.rsi_signal).toBe('oversold');
     expect(analyse(spot, 'risk', briefingOf({ ...BREAKOUT, atr: 2 })).metadata.stop_loss_level).toBe(96);

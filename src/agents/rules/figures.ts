@@ -21,7 +21,7 @@ export function signed(value: number): string {
 export function level(value: number): string {
   const size = Math.abs(value);
   if (size >= 0.1 || size === 0) return decimals(value, size >= 1000 ? 1 : size >= 10 ? 100 : 10_000);
-  return value.toPrecision(4);
+  return value.toFixed(Math.min(20, 3 - Math.floor(Math.log10(size))));
 }
 
 export function millions(usd: number): string {
