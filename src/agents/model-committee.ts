@@ -59,7 +59,7 @@ export function modelCommittee(seating: Seating): Committee {
       const first = fill(templates, role, {
         ...situationSlots(briefing, seating, quoter, explainedFacts(role, briefing)),
         reading: passageLines(passages, quoter),
-        headlines: role === 'sentiment' ? headlineLines(briefing, quoter) : '',
+        headlines: role === 'sentiment' ? headlineLines(briefing, quoter, seating.masked) : '',
       });
       if (!heard) return first;
       const others = ANALYSTS.filter((other) => other !== role);
@@ -108,7 +108,7 @@ export function modelCommittee(seating: Seating): Committee {
           consensus: consensusText(hearing),
           reports: reportLines(ANALYSTS, analyses, quoter, ROOM.reportForJudge),
           // The judge reads the news itself only when nobody has read it for the judge.
-          headlines: isReport(analyses.sentiment) ? '' : headlineLines(briefing, quoter),
+          headlines: isReport(analyses.sentiment) ? '' : headlineLines(briefing, quoter, seating.masked),
           guests: guestLines(hearing, quoter),
           debate_summary: debate ? debateText(debate, quoter) : '',
           regime_signal: String(debate?.summary.regimeSignal ?? ''),

@@ -208,7 +208,12 @@ describe('quoted text', () => {
     const about = briefing({
       position: POSITION,
       lessons: [{ id: 'l', text: 'On 2025-06-30 BTC/USDT fell 2.5% to $2025.', weight: 1 }],
-      snapshot: { headlines: headlines(1, "Bitcoin's July 10 high tops 2024; 比特币7月10日") },
+      snapshot: {
+        headlines: headlines(1, "Bitcoin's July 10 high tops 2024; 比特币7月10日").map((each) => ({
+          ...each,
+          source: 'NewsBTC',
+        })),
+      },
     });
     const core = await seated({ masked: true });
     await decide(core, about);

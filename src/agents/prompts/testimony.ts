@@ -50,9 +50,11 @@ export function lessonLines({ lessons }: Briefing, { quote, firstLines }: Quoter
   );
 }
 
-export function headlineLines(briefing: Briefing, { quote, firstLines }: Quoter): string {
+/** A masked prompt leaves the outlets out, since many are named after a coin. */
+export function headlineLines(briefing: Briefing, { quote, firstLines }: Quoter, masked: boolean): string {
   const lines = briefing.snapshot.headlines.map(
-    ({ time, title, source }) => `- ${hoursAgo(time, briefing)} ${quote(`${title} (${source})`, ROOM.headline)}`,
+    ({ time, title, source }) =>
+      `- ${hoursAgo(time, briefing)} ${quote(masked ? title : `${title} (${source})`, ROOM.headline)}`,
   );
   return firstLines(lines, ROOM.headlines);
 }
