@@ -1,15 +1,18 @@
 import { CfnOutput, Stack, Validations } from 'aws-cdk-lib';
-import { CfnEIP, GatewayVpcEndpointAwsService, NatProvider, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
+import { CfnEIP, GatewayVpcEndpointAwsService, NatProvider, SecurityGroup, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
+import type { FunctionOptions } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
+
+export type Network = Pick<FunctionOptions, 'vpc' | 'securityGroups'>;
 
 /** One outbound address. It uses one zone, because each further zone would need its own NAT gateway and address. */
 export class FixedIp extends Construct {
-  readonly vpc: Vpc;
+  readonly network: Network;
 
   constructor(scope: Construct, id: string) {
     super(scope, id);
     const address = new CfnEIP(this, 'Address', { domain: 'vpc' });
-    this.vpc = new Vpc(this, 'Vpc', {
+    const vpc = new Vpc(this, 'Vpc', {
       maxAzs: 1,
       natGatewayProvider: NatProvider.gateway({ eipAllocationIds: [address.attrAllocationId] }),
       subnetConfiguration: [
@@ -18,7 +21,9 @@ export class FixedIp extends Construct {
       ],
       gatewayEndpoints: { Table: { service: GatewayVpcEndpointAwsService.DYNAMODB } },
     });
-    Validations.of(this.vpc).acknowledge({
+    // Functions with the same group share one network interface, which the monitor keeps in use.
+    this.network = { vpc, securityGroups: [new SecurityGroup(this, 'Functions', { vpc })] };
+    Validations.of(vpc).acknowledge({
       id: 'AwsSolutions-VPC7',
       reason: 'Nothing in this network listens: it carries only the outbound calls of the functions.',
     });

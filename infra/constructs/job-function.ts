@@ -1,5 +1,4 @@
 import { ArnFormat, Duration, Stack, Validations } from 'aws-cdk-lib';
-import type { IVpc } from 'aws-cdk-lib/aws-ec2';
 import type { IEventBus } from 'aws-cdk-lib/aws-events';
 import { ManagedPolicy, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
@@ -9,6 +8,7 @@ import { functionName, SECRETS_VARIABLE, secretsPath } from '../../src/adapters/
 import { KNOWLEDGE_FILE } from '../bundle-jobs.js';
 import type { Job } from '../jobs.js';
 import { allowEvents } from './allow-events.js';
+import type { Network } from './fixed-ip.js';
 import { tableStatements } from './table-statements.js';
 
 interface Props {
@@ -19,7 +19,7 @@ interface Props {
   bus: IEventBus;
   logGroup: ILogGroup;
   /** Where the functions with exchange keys run, if they need a fixed address. */
-  vpc: IVpc | undefined;
+  network: Network | undefined;
 }
 
 function statementsOf(stack: Stack, { name, job, bus }: Props): PolicyStatement[] {
@@ -48,12 +48,12 @@ export class JobFunction extends Construct {
   constructor(scope: Construct, id: string, props: Props) {
     super(scope, id);
     const { name, job, bundle, logGroup } = props;
-    const vpc = job.secrets === 'exchange' ? props.vpc : undefined;
+    const network = job.secrets === 'exchange' ? props.network : undefined;
 
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(role);
     for (const statement of statementsOf(Stack.of(this), props)) role.addToPolicy(statement);
-    if (vpc) {
+    if (network) {
       role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName('service-role/AWSLambdaVPCAccessExecutionRole'));
       Validations.of(role).acknowledge({
         id: 'AwsSolutions-IAM4',
@@ -76,7 +76,7 @@ export class JobFunction extends Construct {
       },
       role,
       logGroup,
-      vpc,
+      ...network,
     });
     Validations.of(this.function).acknowledge({
       id: 'AwsSolutions-L1',

@@ -5,8 +5,9 @@ import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
 import { CfnSchedule, ContextAttribute } from 'aws-cdk-lib/aws-scheduler';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
+import { WAKE_EVENT } from '../../src/adapters/aws/names.js';
 import type { Settings } from '../../src/domain/settings/settings.js';
-import type { JobName } from '../jobs.js';
+import { type JobName, jobsFor } from '../jobs.js';
 import { schedulerExpressions } from '../scheduler-cron.js';
 import { keepFailures } from './async-delivery.js';
 
@@ -22,7 +23,9 @@ function zoneName(timeZone: string): string {
   return known.toLowerCase() === timeZone.toLowerCase() || !/^[A-Z].*\/[A-Z]/.test(timeZone) ? known : timeZone;
 }
 
-/** The zoned windows, and the two monitors' minutes. */
+const TICK = { scheduledTime: ContextAttribute.scheduledTime };
+
+/** The zoned windows, the two monitors' minutes, and a daily call of the functions that must not be idle. */
 export class Schedules extends Construct {
   constructor(scope: Construct, id: string, { settings, functions, deadLetters }: TriggerProps) {
     super(scope, id);
@@ -31,7 +34,7 @@ export class Schedules extends Construct {
     const role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('scheduler.amazonaws.com', { conditions }) });
     role.addToPolicy(new PolicyStatement({ actions: ['sqs:SendMessage'], resources: [deadLetters.queueArn] }));
 
-    const add = (id: string, job: JobName, expression: string, maxAge: Duration): void => {
+    const add = (id: string, job: JobName, expression: string, maxAge: Duration, input: object = TICK): void => {
       const arn = functions[job].functionArn;
       role.addToPolicy(new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [arn] }));
       new CfnSchedule(this, id, {
@@ -41,7 +44,7 @@ export class Schedules extends Construct {
         target: {
           arn,
           roleArn: role.roleArn,
-          input: JSON.stringify({ scheduledTime: ContextAttribute.scheduledTime }),
+          input: JSON.stringify(input),
           retryPolicy: { maximumEventAgeInSeconds: maxAge.toSeconds(), maximumRetryAttempts: 20 },
           deadLetterConfig: { arn: deadLetters.queueArn },
         },
@@ -60,5 +63,11 @@ export class Schedules extends Construct {
     functions['watch-market'].configureAsyncInvoke(once);
     add('News', 'watch-news', 'rate(1 minute)', Duration.minutes(1));
     functions['watch-news'].configureAsyncInvoke({ ...once, onFailure: new SqsDestination(deadLetters) });
+
+    // Lambda deactivates a function in a VPC after 14 idle days, and refuses its next call: an order, or `close`.
+    for (const [job] of jobsFor(settings)) {
+      if (!functions[job].isBoundToVpc || job === 'watch-market') continue;
+      add(`Wake-${job}`, job, 'rate(1 day)', Duration.hours(1), WAKE_EVENT);
+    }
   }
 }

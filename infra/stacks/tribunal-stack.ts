@@ -43,13 +43,13 @@ export class TribunalStack extends Stack {
       enforceSSL: true,
     });
     Validations.of(deadLetters).acknowledge({ id: 'AwsSolutions-SQS3', reason: 'This is the dead-letter queue.' });
-    const vpc = fixedIp ? new FixedIp(this, 'FixedIp').vpc : undefined;
+    const network = fixedIp ? new FixedIp(this, 'FixedIp').network : undefined;
 
     const functions = Object.fromEntries(
       jobsFor(settings).map(([jobName, job]): [JobName, IFunction] => {
         const timed = { timeoutSeconds: taskTimeoutSeconds(jobName), ...job };
         const bundle = join(bundles, jobName);
-        return [jobName, new JobFunction(this, jobName, { name, job: timed, bundle, bus, logGroup, vpc }).function];
+        return [jobName, new JobFunction(this, jobName, { name, job: timed, bundle, bus, logGroup, network }).function];
       }),
     ) as Record<JobName, IFunction>;
     const machine = debateMachine(this, name, functions);

@@ -1,8 +1,16 @@
 import { readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { Context as Invocation } from 'aws-lambda';
 import { EventBus } from '../adapters/aws/event-bus.js';
 import { eventNotifier } from '../adapters/aws/event-notifier.js';
-import { SECRETS_VARIABLE, SETTINGS_FILE, type SecretGroup, type Site, siteOf } from '../adapters/aws/names.js';
+import {
+  SECRETS_VARIABLE,
+  SETTINGS_FILE,
+  type SecretGroup,
+  type Site,
+  siteOf,
+  WAKE_EVENT,
+} from '../adapters/aws/names.js';
 import { Parameters } from '../adapters/aws/parameters.js';
 import { Telemetry } from '../adapters/aws/telemetry.js';
 import { systemClock } from '../adapters/clock/clocks.js';
@@ -30,7 +38,7 @@ export interface LambdaHost {
   telemetry: Telemetry;
 }
 
-export type Handler<Result> = (event: unknown, invocation: Invocation) => Promise<Result>;
+export type Handler<Result> = (event: unknown, invocation: Invocation) => Promise<Result | null>;
 
 async function openHost({ invokedFunctionArn }: Invocation): Promise<Omit<LambdaHost, 'secrets'>> {
   // The deploy checked these settings and wrote them beside this very code.
@@ -83,6 +91,7 @@ export function lambdaHandler<Needs, Result>(
   }
 
   return async (event, invocation) => {
+    if (isDeepStrictEqual(event, WAKE_EVENT)) return null;
     base ??= await openHost(invocation);
     const { core, telemetry } = base;
     telemetry.begin(invocation, event);

@@ -3,14 +3,16 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { ENINotReadyException, ResourceNotReadyException } from '@aws-sdk/client-lambda';
 import { Validations } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { buildApp } from '../../infra/build-app.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
+import definition from '../../statemachines/debate.asl.json';
 import { eventsCall, isAllowed, secretsCall, tableCall } from './support/iam.js';
 import { python } from './support/python.js';
-import { functionsOf, resourcesOf } from './support/template.js';
+import { functionsOf, jobOf, resourcesOf } from './support/template.js';
 
 const run = promisify(execFile);
 const folder = mkdtempSync(join(tmpdir(), 'tribunal-synth-'));
@@ -150,6 +152,32 @@ describe('the stacks', () => {
         .sort(),
     ).toEqual(KEY_HOLDERS);
     expect(resourcesOf(full.template, 'AWS::EC2::NatGateway')).toHaveLength(1);
+  });
+
+  // AWS: a function in a VPC that is idle for 14 days loses its unused interface, and its next invocation fails.
+  it('leave no function in that network idle, and give them one interface', async () => {
+    const schedules = resourcesOf(full.template, 'AWS::Scheduler::Schedule').filter(({ ScheduleExpression }) =>
+      /^rate\(1 (minute|day)\)$/.test(ScheduleExpression),
+    );
+    const inputs = new Map(schedules.map(({ Target }) => [jobOf(Target.Arn), Target.Input]));
+    expect([...inputs.keys()]).toEqual(expect.arrayContaining(KEY_HOLDERS));
+    expect(new Set(KEY_HOLDERS.flatMap((job) => full.functions.get(job).VpcConfig.SecurityGroupIds)).size).toBe(1);
+    expect(resourcesOf(plain.template, 'AWS::Scheduler::Schedule')).toHaveLength(3);
+
+    // Without an invocation to read the account from, a handler that did any work would throw.
+    const script = 'console.log(await (await import(process.argv[1])).handler(JSON.parse(process.argv[2])))';
+    for (const job of KEY_HOLDERS.filter((job) => job !== 'watch-market')) {
+      const args = ['--input-type=module', '-e', script, join(full.bundleOf(job), 'index.mjs'), inputs.get(job)];
+      expect((await run(process.execPath, args)).stdout, job).toBe('null\n');
+    }
+  });
+
+  it('wait for a task in that network whose interface is not ready', () => {
+    for (const state of ['Open', 'Execute']) {
+      expect(definition.States[state].Retry[0].ErrorEquals).toEqual(
+        expect.arrayContaining([ResourceNotReadyException, ENINotReadyException].map(({ name }) => `Lambda.${name}`)),
+      );
+    }
   });
 
   it('spell the zone as Scheduler wants it', () => {

@@ -10,6 +10,9 @@ export const SECRETS_VARIABLE = 'TRIBUNAL_SECRETS';
 /** The settings, in each function's bundle. */
 export const SETTINGS_FILE = 'settings.json';
 
+/** A call that only keeps a function from being idle. Its handler does nothing. */
+export const WAKE_EVENT = { wake: true } as const;
+
 export const EVENT_SOURCE = 'tribunal';
 
 /** Each event's `detail-type`. The monitors' are listed by the trigger that they become. */
