@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { BUNDLE_OPTIONS } from '../scripts/bundle-options.js';
@@ -33,6 +33,13 @@ function compile(jobs: [JobName, Job][], outdir: string): Promise<unknown> {
   );
 }
 
+/** An archive keeps the modes that the umask gave, and Lambda reads it as another user. */
+function makeReadable(folder: string): void {
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    if (entry.isFile()) chmodSync(join(entry.parentPath, entry.name), 0o644);
+  }
+}
+
 /** Writes one folder a function: its code, the deployed settings, the prompts and, for analysts, their reading. */
 export async function bundleJobs(local: Settings, deployed: Settings, folder: string): Promise<void> {
   const jobs = jobsFor(local);
@@ -51,4 +58,5 @@ export async function bundleJobs(local: Settings, deployed: Settings, folder: st
       writeFileSync(path, text);
     }
   }
+  makeReadable(folder);
 }

@@ -46,7 +46,8 @@ let plain;
 let full;
 
 beforeAll(async () => {
-  await run('npm', ['run', 'synth', '--', '-o', join(folder, 'plain'), '--config', empty()], {
+  const synth = 'umask 077 && npm run synth -- -o "$0" --config "$1"';
+  await run('sh', ['-c', synth, join(folder, 'plain'), empty()], {
     env: { ...process.env, CDK_DEFAULT_REGION: 'eu-central-1' },
   });
   writeFileSync(join(folder, 'judge.md'), 'You are the judge, in my own words.');
@@ -91,6 +92,15 @@ describe('synthesis', () => {
     const entries = [...full.functions.keys()].map((job) => join(full.bundleOf(job), 'index.mjs'));
     const { stdout } = await run(process.execPath, ['--input-type=module', '-e', script, ...entries]);
     expect(stdout).toBe('function\n'.repeat(entries.length));
+  });
+
+  // AWS: the runtime is not the owner of a package's files, and needs them to be 644.
+  it('lets Lambda read every file, whatever the umask', () => {
+    const files = [...plain.functions.keys()]
+      .flatMap((job) => readdirSync(plain.bundleOf(job), { recursive: true, withFileTypes: true }))
+      .filter((entry) => entry.isFile());
+    const modes = files.map(({ parentPath, name }) => (statSync(join(parentPath, name)).mode & 0o777).toString(8));
+    expect([...new Set(modes)]).toEqual(['644']);
   });
 
   it('bundles ccxt only where prices are read, and the model client only where a model is asked', () => {
