@@ -18,6 +18,7 @@ import { Construct } from 'constructs';
 import { METRIC_NAMESPACE } from '../../src/adapters/aws/names.js';
 import type { AlertCode } from '../../src/domain/records/notice.js';
 import type { Settings } from '../../src/domain/settings/settings.js';
+import { SILENT_MINUTES, SILENT_MONITOR } from '../../src/domain/triggers/silence.js';
 
 export interface Watched {
   settings: Settings;
@@ -90,10 +91,11 @@ export class Alarms extends Construct {
     for (const [code, atStake] of Object.entries(ALERTS)) add(code, atStake, ownMetric(settings, code));
     add(
       'silent_monitor',
-      'The monitor has made no clean pass for 10 minutes. Resting stops still hold, but targets, trailing stops, paper stops and price triggers do not work.',
+      SILENT_MONITOR,
       // Each call counts 0 or 1, so a mean of 1 is a period with no clean pass, and no value is one with no pass at all.
-      monitor.metricErrors({ statistic: 'Average', period }),
-      { evaluationPeriods: 2, treatMissingData: TreatMissingData.BREACHING },
+      // CloudWatch looks a few periods further back before it counts values as missing, so the period is short.
+      monitor.metricErrors({ statistic: 'Average', period: Duration.minutes(1) }),
+      { evaluationPeriods: SILENT_MINUTES, treatMissingData: TreatMissingData.BREACHING },
     );
     add(
       'dead_letters',

@@ -6,6 +6,7 @@ import type { Context } from '../steps/context.js';
 import { watchMarket } from '../steps/monitor/watch-market.js';
 import { watchNews } from '../steps/monitor/watch-news.js';
 import { startDueWindow } from '../steps/monitor/windows.js';
+import { silenceAlarm } from './scheduler-silence.js';
 import { waitUntil } from './scheduler-wait.js';
 
 /** Gives the exchange time to close the candle that has just ended. */
@@ -21,13 +22,18 @@ export async function runScheduler(
   const { clock } = context;
 
   /** A job returns its failures, or throws one. One that lasts is told once. */
-  async function everyMinute(name: string, job: () => Promise<string[]>): Promise<void> {
+  async function everyMinute(
+    name: string,
+    job: () => Promise<string[]>,
+    alarm?: (failures: string[]) => void,
+  ): Promise<void> {
     let told: string[] = [];
     for (let at = 0; await waitUntil(clock, at, signal); ) {
       const failures = await job().catch((error: unknown) => [messageOf(error)]);
       for (const failure of failures) if (!told.includes(failure)) warn(`${name}: ${failure}`);
       if (told.length > 0 && failures.length === 0) warn(`${name}: working again.`);
       told = failures;
+      alarm?.(failures);
       at = (Math.floor(clock.now() / MINUTE_MS) + 1) * MINUTE_MS + PAST_THE_MINUTE_MS;
     }
   }
@@ -35,7 +41,11 @@ export async function runScheduler(
   // Each has its own loop, so that a slow feed cannot hold up a stop or a window.
   await Promise.all([
     everyMinute('Schedule', () => startDueWindow(context, queue).then(() => [])),
-    everyMinute('Monitor', () => watchMarket(context, queue).then(({ failures }) => failures)),
+    everyMinute(
+      'Monitor',
+      () => watchMarket(context, queue).then(({ failures }) => failures),
+      silenceAlarm(context, warn),
+    ),
     everyMinute('News', () => watchNews(context, queue).then(() => [])),
     everyMinute('Digest', () => sendDigestIfDue(context).then(() => [])),
   ]);

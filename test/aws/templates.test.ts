@@ -194,6 +194,17 @@ describe('the stacks', () => {
     expect(resourcesOf(full.template, 'AWS::Scheduler::Schedule')[0].ScheduleExpressionTimezone).toBe('Europe/London');
   });
 
+  it('look for ten silent minutes one by one', () => {
+    expect(resourcesOf(plain.template, 'AWS::CloudWatch::Alarm')).toContainEqual(
+      expect.objectContaining({
+        MetricName: 'Errors',
+        Period: 60,
+        EvaluationPeriods: 10,
+        TreatMissingData: 'breaching',
+      }),
+    );
+  });
+
   it('email each alarm, and the runbook has a section for it', () => {
     const [{ TopicArn, Endpoint }] = resourcesOf(full.template, 'AWS::SNS::Subscription');
     const alarms = resourcesOf(full.template, 'AWS::CloudWatch::Alarm');

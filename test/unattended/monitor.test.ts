@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ExchangeError } from '../../src/domain/errors.js';
+import { silenceAlarm } from '../../src/local/scheduler-silence.js';
 import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { watchMarket } from '../../src/steps/monitor/watch-market.js';
 import { reportMissedWindows, startDueWindow } from '../../src/steps/monitor/windows.js';
@@ -63,6 +64,31 @@ describe('the market monitor', () => {
     const later = { ...context, clock: { now: () => context.clock.now() + 500, sleep: async () => {} } };
     await Promise.all([watchMarket(context, sink), watchMarket(later, sink)]);
     expect(new Set(sink.sent.map(({ key }) => key)).size).toBe(1);
+  });
+});
+
+describe('a monitor on one machine', () => {
+  /** One pass a minute, which is clean (`.`) or fails (`x`). Returns what the chat is told, by minute. */
+  function toldDuring(passes) {
+    const context = testContext();
+    const alarm = silenceAlarm(context, () => {});
+    return [...passes].flatMap((pass, minute) => {
+      context.clock.time = TREND_TIME + minute * MINUTE;
+      alarm(pass === 'x' ? ['BTC/USDT: down'] : []);
+      return context.notices.splice(0).map(({ text }) => [minute, text]);
+    });
+  }
+
+  it('tells the chat once after ten minutes without a clean pass, and when it works again', () => {
+    expect(toldDuring('.xxxxxxxxxxxxxx..xxxxxxxxxx')).toEqual([
+      [10, expect.stringMatching(/no clean pass for 10 minutes.*\nBTC\/USDT: down$/)],
+      [15, 'The monitor is working again.'],
+      [26, expect.stringContaining('no clean pass')],
+    ]);
+  });
+
+  it('tells it nothing of shorter outages', () => {
+    expect(toldDuring('.xxxxxxxxx.xxxxxxxxx.')).toEqual([]);
   });
 });
 
