@@ -28,8 +28,9 @@ export class Rules extends Construct {
 
     for (const type of Object.values(EVENT_TYPES.monitor)) route(type, 'start-run', ours(type));
     route(EVENT_TYPES.notices, 'notify', ours(EVENT_TYPES.notices));
-    for (const job of ['start-run', 'notify', 'accept-signal'] as const)
-      keepFailures(functions[job], deadLetters, MAX_AGE);
+    for (const job of ['start-run', 'accept-signal'] as const) keepFailures(functions[job], deadLetters, MAX_AGE);
+    // It retries each channel itself. Another call would repeat the message on the channels that took it.
+    keepFailures(functions.notify, deadLetters, MAX_AGE, 0);
 
     if (!settings.triggers.signal.enabled) return;
     route(EVENT_TYPES.signal, 'accept-signal', { detailType: [EVENT_TYPES.signal] });

@@ -1,7 +1,6 @@
 import { Duration, Stack } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
-import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
 import { CfnSchedule, ContextAttribute } from 'aws-cdk-lib/aws-scheduler';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
@@ -62,7 +61,7 @@ export class Schedules extends Construct {
     add('Market', 'watch-market', 'rate(1 minute)', Duration.minutes(1));
     functions['watch-market'].configureAsyncInvoke(once);
     add('News', 'watch-news', 'rate(1 minute)', Duration.minutes(1));
-    functions['watch-news'].configureAsyncInvoke({ ...once, onFailure: new SqsDestination(deadLetters) });
+    keepFailures(functions['watch-news'], deadLetters, once.maxEventAge, once.retryAttempts);
 
     // Lambda deactivates a function in a VPC after 14 idle days, and refuses its next call: an order, or `close`.
     for (const [job] of jobsFor(settings)) {

@@ -11,6 +11,7 @@ import { createFeeds } from '../../src/wiring/feeds.js';
 import { createMarket } from '../../src/wiring/market.js';
 import { readLines } from '../support/cli.js';
 import { count, monthlyBill } from './support/bill.js';
+import { resourcesOf } from './support/template.js';
 import { MINUTE, startWorld, WINDOW } from './support/world.js';
 
 // One account lives through this file, so its tests run in order.
@@ -255,6 +256,20 @@ describe('the triggers', () => {
     expect(world.metric('missed_window')).toEqual([1]);
     expect(world.chat.texts().filter((text) => text.includes('04:00:00.000Z was missed'))).toHaveLength(1);
   });
+});
+
+it('fails the call for a chat message that a channel refuses, which Lambda then keeps as a dead letter', async () => {
+  const event = { detail: { notices: [{ kind: 'text', text: 'Hello' }] } };
+  world.chat.script('feishu', { status: 404, body: 'No such hook' });
+  expect((await cloud.invoke('notify', event)).error.errorMessage).toContain('did not take a message');
+  expect(await cloud.invoke('notify', event)).toEqual({ result: { notices: 1 } });
+  expect(resourcesOf(cloud.template, 'AWS::Lambda::EventInvokeConfig')).toContainEqual(
+    expect.objectContaining({
+      FunctionName: expect.stringMatching(/^notify/),
+      MaximumRetryAttempts: 0,
+      DestinationConfig: { OnFailure: { Destination: expect.stringMatching(/^DeadLetters/) } },
+    }),
+  );
 });
 
 describe('--aws', () => {
