@@ -1,22 +1,25 @@
 import { stateStackName } from '../../src/adapters/aws/names.js';
 import { Parameters } from '../../src/adapters/aws/parameters.js';
-import { holdsResources, resolveRegion, Stacks } from '../../src/adapters/aws/stacks.js';
+import { resolveRegion, Stacks } from '../../src/adapters/aws/stacks.js';
 import { plain } from '../../src/cli/output.js';
+import type { Account } from '../../src/domain/account/account.js';
 import { TribunalError } from '../../src/domain/errors.js';
 import type { Settings } from '../../src/domain/settings/settings.js';
 import { isoTime } from '../../src/domain/time.js';
 import { venueName } from '../../src/domain/triggers/harmful-change.js';
 import { nextWindow } from '../../src/domain/triggers/schedule.js';
+import { readAccount } from '../../src/steps/trading/account-item.js';
 import { openDeployed } from '../../src/wiring/deployed.js';
 import { withCdk } from './cdk.js';
 import { checkDeployable } from './check-deployable.js';
 import { guardChange } from './guard-change.js';
 import { checkStoredSecrets } from './secret-groups.js';
 
-function advice({ aws, exchange, schedule }: Settings): string[] {
+function advice({ aws, exchange, schedule }: Settings, { paused }: Account): string[] {
   const next = nextWindow(schedule, Date.now());
   return [
     next && `The next window is at ${isoTime(next)}. \`tribunal trigger --aws\` starts a run now.`,
+    paused && 'Entries are paused. `tribunal resume --aws` allows them again.',
     aws.alarmEmail
       ? `Alarms reach ${aws.alarmEmail} once the link in AWS's confirmation email has been opened.`
       : 'Alarms reach nobody until aws.alarmEmail is set.',
@@ -35,7 +38,7 @@ async function report(settings: Settings): Promise<void> {
     for (const [key, value] of Object.entries(deployed.outputs)) console.log(`  ${key}: ${value}`);
     const checks = await deployed.checkExchange();
     for (const { name, status, detail } of checks) console.log(`  ${status.padEnd(4)} ${name}: ${plain(detail)}`);
-    console.log(advice(settings).join('\n'));
+    console.log(advice(settings, await readAccount(deployed.store)).join('\n'));
     if (checks.some(({ status }) => status === 'fail')) {
       throw new TribunalError('The stack is deployed, but it cannot trade until the failed check above passes.');
     }
@@ -51,10 +54,10 @@ export async function rollOut(settings: Settings, region: string): Promise<void>
   await guardChange(target, settings, () =>
     withCdk(settings, region, async (cdk) => {
       const stacks = new Stacks(region);
-      if (!(await stacks.find('CDKToolkit'))) await cdk('bootstrap');
+      if (!(await stacks.findDeployed('CDKToolkit'))) await cdk('bootstrap');
       // Only a change set can take up a retained table whose stack was deleted. Otherwise it would just cost time.
-      const state = await stacks.find(stateStackName(target.name));
-      const method = state && holdsResources(state) ? '--method=direct' : '--import-existing-resources';
+      const state = await stacks.findDeployed(stateStackName(target.name));
+      const method = state ? '--method=direct' : '--import-existing-resources';
       await cdk('deploy', '--all', '--require-approval', 'never', '--no-previous-parameters', method);
     }),
   );

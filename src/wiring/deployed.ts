@@ -4,7 +4,7 @@ import { Executions } from '../adapters/aws/executions.js';
 import { explainFailure } from '../adapters/aws/explain-failure.js';
 import { Functions } from '../adapters/aws/functions.js';
 import { type Site, siteOf } from '../adapters/aws/names.js';
-import { holdsResources, resolveRegion, Stacks } from '../adapters/aws/stacks.js';
+import { resolveRegion, Stacks } from '../adapters/aws/stacks.js';
 import { systemClock } from '../adapters/clock/clocks.js';
 import { openTable, type Table } from '../adapters/dynamodb/table.js';
 import { parseSettings } from '../config/parse-settings.js';
@@ -60,8 +60,8 @@ export async function findDeployed({
   region,
 }: Pick<Settings['aws'], 'name' | 'region'>): Promise<Deployed | null> {
   const stacks = new Stacks(await resolveRegion(region));
-  const stack = await stacks.find(name);
-  if (!stack || !holdsResources(stack)) return null;
+  const stack = await stacks.findDeployed(name);
+  if (!stack) return null;
   const settings = parseSettings(await stacks.settingsOf(name), 'The deployed settings');
   const site = siteOf(name, stack.StackId ?? '');
   const table = openTable(name, site.region);

@@ -1,9 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { CloudFormationClient, CreateChangeSetCommand } from '@aws-sdk/client-cloudformation';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { Stacks } from '../../src/adapters/aws/stacks.js';
 import { readLines } from '../support/cli.js';
 import { CHAT_ID, ENCRYPT_KEY, messageEvent, sealEvent } from '../support/feishu.js';
 import { PLACING } from '../support/venues/venue.js';
+import { REGION } from './support/moto.js';
 import { startWorld, WINDOW } from './support/world.js';
 
 const LIVE = {
@@ -56,8 +59,23 @@ it('stores only the secrets that the settings use, and never takes or prints a v
   expect(JSON.stringify([mistaken, piped])).not.toContain(EXCHANGE_API_SECRET);
 });
 
+it('does not take the stack of an interrupted first deploy for a deployed one', async () => {
+  const TemplateBody = JSON.stringify({ Resources: { Bucket: { Type: 'AWS::S3::Bucket' } } });
+  await new CloudFormationClient().send(
+    new CreateChangeSetCommand({
+      StackName: 'interrupted',
+      ChangeSetName: 'first',
+      ChangeSetType: 'CREATE',
+      TemplateBody,
+    }),
+  );
+  expect(await new Stacks(REGION).findDeployed('interrupted')).toBeNull();
+});
+
 it('only advises on a manual run, and trades on one with execute', async () => {
-  expect((await world.deploy()).stdout).toMatch(/ok +Exchange key/);
+  const { stdout } = await world.deploy();
+  expect(stdout).toMatch(/ok +Exchange key/);
+  expect(stdout).not.toContain('paused');
   expect(await world.decidedBy(() => say('/debate BTC/USDT'))).toMatchObject([{ action: { code: 'advice_only' } }]);
   expect(placed()).toBe(0);
   expect(await world.decidedBy(() => world.startExecution({ execute: true }))).toMatchObject([
@@ -154,4 +172,9 @@ it('exports and destroys once nothing is open, and a later deploy takes the tabl
   expect(world.account.accountKey).toBe(accountKey);
   expect(await world.ledger()).toEqual(ledger);
   expect(await world.decisions()).toEqual(decisions);
+});
+
+it('says after a deploy that entries are still paused', async () => {
+  await cloud.tribunal('pause');
+  expect((await world.deploy()).stdout).toContain('Entries are paused. `tribunal resume --aws`');
 });

@@ -28,11 +28,6 @@ export function encodeSettings(settings: object): string {
   return Buffer.from(JSON.stringify(settings)).toString('base64');
 }
 
-/** A first deploy that failed leaves a stack with nothing in it. */
-export function holdsResources({ StackStatus }: Stack): boolean {
-  return StackStatus !== 'ROLLBACK_COMPLETE' && StackStatus !== 'REVIEW_IN_PROGRESS';
-}
-
 export class Stacks {
   readonly #client: CloudFormationClient;
 
@@ -41,7 +36,7 @@ export class Stacks {
   }
 
   /** Null only when CloudFormation says that there is no such stack. */
-  async find(StackName: string): Promise<Stack | null> {
+  async #find(StackName: string): Promise<Stack | null> {
     try {
       return (await this.#client.send(new DescribeStacksCommand({ StackName }))).Stacks?.[0] ?? null;
     } catch (error) {
@@ -51,10 +46,16 @@ export class Stacks {
     }
   }
 
+  /** Null also for the empty stack that a failed or interrupted first deploy leaves. */
+  async findDeployed(StackName: string): Promise<Stack | null> {
+    const stack = await this.#find(StackName);
+    return stack?.StackStatus === 'ROLLBACK_COMPLETE' || stack?.StackStatus === 'REVIEW_IN_PROGRESS' ? null : stack;
+  }
+
   /** Returns when the stack is gone. */
   async remove(StackName: string): Promise<void> {
     await this.#client.send(new DeleteStackCommand({ StackName }));
-    for (let stack = await this.find(StackName); stack; stack = await this.find(StackName)) {
+    for (let stack = await this.#find(StackName); stack; stack = await this.#find(StackName)) {
       if (stack.StackStatus === 'DELETE_FAILED') {
         throw new TribunalError(`${StackName} could not be deleted: ${stack.StackStatusReason} Try again.`);
       }
