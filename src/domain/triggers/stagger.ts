@@ -2,7 +2,7 @@ import type { Settings } from '../settings/settings.js';
 import { isoTime, MINUTE_MS } from '../time.js';
 import type { Trigger } from './trigger.js';
 
-/** The state machine's time-out allows for this much waiting before a run starts. */
+/** The last symbol of an hourly window still starts before the next window. */
 const MAX_SPREAD_MS = 50 * MINUTE_MS;
 
 /** The pause between the runs of two symbols. */
