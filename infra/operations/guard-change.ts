@@ -1,12 +1,9 @@
 import { openTable, type Table } from '../../src/adapters/dynamodb/table.js';
 import { printProgress } from '../../src/cli/output.js';
-import { NEW_ACCOUNT } from '../../src/domain/account/account.js';
 import type { Settings } from '../../src/domain/settings/settings.js';
 import { abandoned } from '../../src/domain/triggers/harmful-change.js';
-import { ACCOUNT, ACCOUNT_KEY } from '../../src/ports/collections.js';
-import type { Store } from '../../src/ports/store.js';
-import { updateItem } from '../../src/ports/update-item.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
+import { pauseForChange } from '../../src/steps/trading/pause.js';
 import { refuseHarmfulChange } from '../../src/wiring/accounts.js';
 import { installationOf } from '../../src/wiring/core.js';
 import { findDeployed } from '../../src/wiring/deployed.js';
@@ -29,11 +26,6 @@ export async function findTable({ name, region }: Target): Promise<Table | null>
   }
 }
 
-/** Unlike `resume`, this leaves every protection lock as it is. */
-function setPaused(store: Store, paused: boolean): Promise<unknown> {
-  return updateItem(store, ACCOUNT, ACCOUNT_KEY, NEW_ACCOUNT, (account) => ({ ...account, paused }));
-}
-
 /**
  * Runs `change` unless it would abandon a real position or order; `next` is null for a destroy. A deploy takes minutes,
  * so entries are paused before the check and until the end. A change that fails half-way leaves them paused.
@@ -45,18 +37,18 @@ export async function guardChange(target: Target, next: Settings | null, change:
   try {
     const atRisk = deployed && abandoned(deployed.settings.exchange, deployed.settings.symbols, next).length > 0;
     const held = atRisk && !(await readAccount(deployed.store)).paused ? deployed.store : null;
-    if (held) await setPaused(held, true);
+    if (held) await pauseForChange(held, true);
     const remedy = deployed
       ? 'Close it with `tribunal close --aws`, or wait until it has closed, and try again.'
       : 'Deploy the earlier settings again, and close it with `tribunal close --aws`.';
     await refuseHarmfulChange(table, next, remedy).catch(async (error: unknown) => {
-      if (held) await setPaused(held, false);
+      if (held) await pauseForChange(held, false);
       throw error;
     });
     if (held)
       printProgress('Entries are paused during the change. If it fails, `tribunal resume --aws` allows them again.');
     await change();
-    if (held) await setPaused(held, false);
+    if (held) await pauseForChange(held, false);
   } finally {
     await Promise.all([table.close(), deployed?.close()]);
   }

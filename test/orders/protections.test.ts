@@ -4,7 +4,7 @@ import { drawdownPct } from '../../src/domain/account/ledger.js';
 import { entryBlock } from '../../src/domain/account/protections.js';
 import { DAY_MS, HOUR_MS } from '../../src/domain/time.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
-import { pause, resume } from '../../src/steps/trading/pause.js';
+import { pause, pauseForChange, resume } from '../../src/steps/trading/pause.js';
 import { readStatus } from '../../src/steps/trading/status.js';
 import { BTC, paperTrader, START } from './trader.js';
 
@@ -139,4 +139,16 @@ test('closing all pauses, reaches a symbol that is no longer configured, and sur
 test('a trade pushed to Kelly twice counts once', () => {
   const once = pushKelly({ kelly: [] }, { id: 'a', r: 1 });
   expect(pushKelly(once, { id: 'a', r: 1 })).toBe(once);
+});
+
+test("blocks entries during a deploy, which then lifts its own pause and never a person's", async () => {
+  const { context } = plain();
+  const block = (account) => entryBlock(account, 'BTC/USDT', context.clock.now())?.code;
+  expect(block(await pauseForChange(context.store, true))).toBe('paused');
+  expect(block(await pauseForChange(context.store, false))).toBeUndefined();
+
+  await pauseForChange(context.store, true);
+  await pause(context);
+  expect(block(await pauseForChange(context.store, false))).toBe('paused');
+  expect(block(await resume(context))).toBeUndefined();
 });

@@ -80,7 +80,8 @@ export const accountSchema = z.object({
   /** Tribunal's own realised profit, after fees and funding. */
   realised: decimalSchema,
   positions: z.record(z.string(), positionSchema),
-  paused: z.boolean(),
+  /** `for_change` is the pause that a deploy sets and lifts. A person's pause replaces it, and so outlasts the deploy. */
+  paused: z.literal([false, true, 'for_change']),
   /** The latest scored trades, oldest first, in multiples of their risk after costs. */
   kelly: z.array(z.object({ id: z.string(), r: z.number() })),
   books: z.record(z.string(), bookSchema),

@@ -60,5 +60,5 @@ export async function closePositions(context: Trading, request: CloseRequest): P
   const account = await ('all' in request ? pause(context) : readAccount(context.store));
   const symbols = 'all' in request ? activeSymbols(account) : [request.symbol];
   const results = await Promise.all(symbols.map((symbol) => closeSymbol(context, symbol)));
-  return { paused: account.paused, results };
+  return { paused: account.paused !== false, results };
 }

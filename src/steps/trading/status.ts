@@ -105,7 +105,7 @@ export async function readStatus(core: Core): Promise<Status> {
     asOf: isoTime(now),
     exchange: { id, market, mode },
     symbols: settings.symbols,
-    paused: account.paused,
+    paused: account.paused !== false,
     capital: toDecimal(settings.capital),
     equity: equityOf(account, settings).toFixed(),
     realised: account.realised,
