@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { FEED_CACHE } from '../../src/adapters/feeds/feed-cache.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
 import { runDirect } from '../../src/steps/cycle/direct-runner.js';
+import { watchNews } from '../../src/steps/monitor/watch-news.js';
 import { createFeeds, probeFeeds } from '../../src/wiring/feeds.js';
 import { TREND_TIME, testContext } from '../support/context.js';
 import { rss, startFeedServer } from '../support/feed-server.js';
@@ -217,4 +218,16 @@ test('the probe says which feeds work', async () => {
     'CoinGecko answered 451: it does not serve this region',
     'NewsAPI answered, with nothing recent for BTC. Its free plan is a day late',
   ]);
+});
+
+test('the news monitor reads the cache as often for fifty symbols as for one', async () => {
+  async function cacheReads(count) {
+    const { parts, store } = await setUp({ symbols: Array.from({ length: count }, (_, index) => `C${index}/USDT`) });
+    const get = vi.spyOn(store, 'get');
+    await watchNews({ ...parts, feeds: createFeeds(parts) }, { send: async () => {} });
+    return get.mock.calls.filter(([collection]) => collection === FEED_CACHE).length;
+  }
+  const forOne = await cacheReads(1);
+  expect(forOne).toBeGreaterThan(0);
+  expect(await cacheReads(50)).toBe(forOne);
 });

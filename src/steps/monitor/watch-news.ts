@@ -1,5 +1,4 @@
 import { sightMajorNews } from '../../domain/triggers/major-news.js';
-import type { Sighting } from '../../domain/triggers/watch.js';
 import type { TriggerSink } from '../../ports/trigger-sink.js';
 import type { With } from '../context.js';
 import { fireCrossings } from './fire-crossings.js';
@@ -9,10 +8,9 @@ export async function watchNews(context: With<'feeds'>, sink: TriggerSink): Prom
   const { settings, feeds, clock } = context;
   if (!settings.triggers.majorNews.enabled) return 0;
   const now = clock.now();
-  const sightings: Sighting[] = [];
-  // In turn, so that the first symbol fills the cache for the others.
-  for (const symbol of settings.symbols) {
-    sightings.push(...sightMajorNews(settings, symbol, await feeds.headlines(symbol, now), now));
-  }
-  return fireCrossings(context, sink, 'news', sightings);
+  // All at once, so that the symbols share one read of each feed's cache.
+  const sightings = await Promise.all(
+    settings.symbols.map(async (symbol) => sightMajorNews(settings, symbol, await feeds.headlines(symbol, now), now)),
+  );
+  return fireCrossings(context, sink, 'news', sightings.flat());
 }
