@@ -1,20 +1,24 @@
+import { wordsIn } from '../domain/chat/words.js';
 import { MINUTE_MS } from '../domain/time.js';
 import { SILENT_MINUTES, SILENT_MONITOR } from '../domain/triggers/silence.js';
 import type { Core } from '../steps/context.js';
 
 /** What the silent-monitor alarm is on AWS. It is given each pass's failures, and sounds once for each outage. */
-export function silenceAlarm({ clock, notifier }: Core, warn: (line: string) => void): (failures: string[]) => void {
+export function silenceAlarm({ clock, notifier, settings }: Core): (failures: string[]) => void {
   let cleanAt = clock.now();
   let sounded = false;
   return ([cause]) => {
     if (cause === undefined) {
-      if (sounded) notifier.notify({ kind: 'text', text: 'The monitor is working again.' });
+      if (sounded)
+        notifier.notify({
+          kind: 'text',
+          text: wordsIn(settings.language).say('The monitor is working again.', '监控已恢复。'),
+        });
       cleanAt = clock.now();
       sounded = false;
     } else if (!sounded && clock.now() - cleanAt >= SILENT_MINUTES * MINUTE_MS) {
       sounded = true;
-      warn(`ALERT silent_monitor: ${SILENT_MONITOR}`);
-      notifier.notify({ kind: 'text', text: `⚠ ${SILENT_MONITOR}\n${cause}` });
+      notifier.notify({ kind: 'alert', code: 'silent_monitor', symbol: null, message: `${SILENT_MONITOR}\n${cause}` });
     }
   };
 }

@@ -41,11 +41,7 @@ export async function runScheduler(
   // Each has its own loop, so that a slow feed cannot hold up a stop or a window.
   await Promise.all([
     everyMinute('Schedule', () => startDueWindow(context, queue).then(() => [])),
-    everyMinute(
-      'Monitor',
-      () => watchMarket(context, queue).then(({ failures }) => failures),
-      silenceAlarm(context, warn),
-    ),
+    everyMinute('Monitor', () => watchMarket(context, queue).then(({ failures }) => failures), silenceAlarm(context)),
     everyMinute('News', () => watchNews(context, queue).then(() => [])),
     everyMinute('Digest', () => sendDigestIfDue(context).then(() => [])),
   ]);

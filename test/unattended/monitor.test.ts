@@ -71,11 +71,11 @@ describe('a monitor on one machine', () => {
   /** One pass a minute, which is clean (`.`) or fails (`x`). Returns what the chat is told, by minute. */
   function toldDuring(passes) {
     const context = testContext();
-    const alarm = silenceAlarm(context, () => {});
+    const alarm = silenceAlarm(context);
     return [...passes].flatMap((pass, minute) => {
       context.clock.time = TREND_TIME + minute * MINUTE;
       alarm(pass === 'x' ? ['BTC/USDT: down'] : []);
-      return context.notices.splice(0).map(({ text }) => [minute, text]);
+      return context.notices.splice(0).map(({ text, message }) => [minute, text ?? message]);
     });
   }
 

@@ -7,6 +7,7 @@ const ALERTS: Record<AlertCode, [string, string]> = {
   missed_window: ['A window was missed', '错过决策窗口'],
   unresolved_order: ['An order is unresolved', '订单状态未明'],
   no_stop: ['A position had no stop', '持仓缺少止损'],
+  silent_monitor: ['The monitor is failing', '监控持续失败'],
   key_rejected: ['A key was rejected', '密钥被拒绝'],
   protection_lock: ['Entries are locked', '风控已锁定开仓'],
   budget_spent: ['The model budget is spent', '模型预算已用完'],

@@ -9,6 +9,7 @@ export type AlertCode =
   | 'missed_window'
   | 'unresolved_order'
   | 'no_stop'
+  | 'silent_monitor'
   | 'key_rejected'
   | 'protection_lock'
   | 'budget_spent'
