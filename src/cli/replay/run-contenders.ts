@@ -32,6 +32,8 @@ export async function runContenders(
 
   // A replay has hundreds of hot functions. With less inlining, V8 finishes optimising them while that still helps.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
+  // A report's dropped debates are old garbage, which V8 would let grow to three times what is live.
+  setFlagsFromString('--heap-growing-percent=30');
   const onDecision = progressBar(decisionsEach * contenders.length);
   const entrants: Entrant[] = [];
   try {
