@@ -29,7 +29,7 @@ export function timeframeMs(timeframe: Timeframe): number {
 }
 
 export function candleEnd(openTime: number, timeframe: Timeframe): number {
-  if (timeframe[timeframe.length - 1] !== 'M') return openTime + timeframeMs(timeframe);
+  if (!timeframe.endsWith('M')) return openTime + timeframeMs(timeframe);
   // A month in a zone east of UTC opens on the last day of the month before.
   const date = new Date(openTime + DAY_MS);
   const [year, month] = [date.getUTCFullYear(), date.getUTCMonth()];

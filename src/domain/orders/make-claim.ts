@@ -16,7 +16,7 @@ type Order = Omit<Claim, 'clientId' | 'sendBy' | 'state' | 'since'>;
 export function withClaim(account: Account, order: Order, { installation, settings, now }: Claimant): Account {
   const orderCount = account.orderCount + 1;
   const id = clientId(installation, settings.exchange, now, orderCount);
-  const claim: Claim = { clientId: id, sendBy: now + SEND_WITHIN_MS, state: 'claimed', since: now, ...order };
+  const claim: Claim = { ...order, clientId: id, sendBy: now + SEND_WITHIN_MS, state: 'claimed', since: now };
   return withBook({ ...account, orderCount }, order.symbol, { claim });
 }
 
