@@ -2,6 +2,7 @@ import type { Account } from '../domain/account/account.js';
 import { roundedProfitOf } from '../domain/account/ledger.js';
 import { TribunalError } from '../domain/errors.js';
 import { type Candle, candleEnd, type Timeframe } from '../domain/market/candle.js';
+import { stopFill, targetFill } from '../domain/market/candle-fills.js';
 import { countWhile } from '../domain/market/count-while.js';
 import { signOf } from '../domain/risk/action.js';
 import { readAccount } from '../steps/trading/account-item.js';
@@ -61,17 +62,6 @@ class Track {
     while ((this.decisionCloses[this.#decisionIndex] ?? Number.POSITIVE_INFINITY) <= time) this.#decisionIndex++;
     return this.#decisionIndex > before;
   }
-}
-
-function touchesStop({ sign, stop }: Exposure, { low, high }: Candle): boolean {
-  return sign > 0 ? low <= stop : high >= stop;
-}
-
-/** The price at which a monitor would first have seen the target reached, if it was. */
-function targetFill({ sign, target }: Exposure, { open, low, high }: Candle): number | undefined {
-  if (target === null) return undefined;
-  if (sign > 0) return high >= target ? Math.max(open, target) : undefined;
-  return low <= target ? Math.min(open, target) : undefined;
 }
 
 /**
@@ -140,8 +130,8 @@ export class Watch {
       const decisionCandleClosed = track.advance();
       if (!exposure) continue;
       // A candle does not say which of its extremes came first, so the stop wins.
-      const stopped = touchesStop(exposure, track.candle);
-      const fill = stopped ? undefined : targetFill(exposure, track.candle);
+      const stopped = stopFill(exposure.sign, exposure.stop, track.candle) !== undefined;
+      const fill = stopped ? undefined : targetFill(exposure.sign, exposure.target, track.candle);
       const due = decisionCandleClosed && symbol !== spared;
       if (stopped || fill !== undefined || due) looks.push({ symbol, fill });
     }

@@ -1,4 +1,5 @@
 import { type Candle, candleEnd, type Timeframe } from '../../domain/market/candle.js';
+import { stopFill } from '../../domain/market/candle-fills.js';
 import type { OrderSide } from '../../domain/orders/order.js';
 
 export interface RestingStop {
@@ -17,11 +18,12 @@ export function triggerIn(
   timeframe: Timeframe,
   stop: RestingStop,
 ): { price: number; time: number } | null {
-  for (const { time, open, high, low, close } of candles) {
+  for (const candle of candles) {
+    let price: number | undefined;
+    if (candle.time >= stop.placedAt) price = stopFill(stop.side === 'sell' ? 1 : -1, stop.price, candle);
     // Of the candle in which the stop was placed, only the close is known to have come afterwards.
-    const whole = time >= stop.placedAt;
-    if (!reaches(stop, whole ? (stop.side === 'sell' ? low : high) : close)) continue;
-    return { price: whole && reaches(stop, open) ? open : stop.price, time: candleEnd(time, timeframe) };
+    else if (reaches(stop, candle.close)) price = stop.price;
+    if (price !== undefined) return { price, time: candleEnd(candle.time, timeframe) };
   }
   return null;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Candle, candleEnd, type Timeframe } from '../market/candle.js';
+import { stopFill, targetFill } from '../market/candle-fills.js';
 import type { Observation } from '../market/history.js';
 import type { Prediction } from '../records/prediction.js';
 import { proposalSchema, signOf } from '../risk/action.js';
@@ -63,14 +64,13 @@ export interface ShadowExit {
   price: number;
 }
 
-/** The backtester's fill rules: the stop wins a candle that touches both levels, and a gapped level fills at the open. */
-function exitPrice({ proposal }: ShadowTrade, stop: number, { open, high, low }: Candle): number | null {
-  const { side, target, trails } = proposal;
-  if (side === 'long' ? low <= stop : high >= stop)
-    return side === 'long' ? Math.min(open, stop) : Math.max(open, stop);
-  if (trails || target === null) return null;
-  if (side === 'long') return high >= target ? Math.max(open, target) : null;
-  return low <= target ? Math.min(open, target) : null;
+/** As in a backtest, the stop wins a candle that touches both levels. */
+function exitPrice(
+  { proposal: { side, target, trails } }: ShadowTrade,
+  stop: number,
+  candle: Candle,
+): number | undefined {
+  return stopFill(signOf(side), stop, candle) ?? targetFill(signOf(side), trails ? null : target, candle);
 }
 
 export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings): ShadowTrade | ShadowExit {
@@ -83,7 +83,7 @@ export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings
     if (time <= checkedTo) continue;
     if (ending && candle.time >= ending.time) break;
     const price = exitPrice(shadow, stop, candle);
-    if (price !== null) return { time, price };
+    if (price !== undefined) return { time, price };
     if (time - openedAt >= MAX_LIFE_MS) return { time, price: candle.close };
     for (let bar = closed.candles[next]; bar && proposal.trails; bar = closed.candles[++next]) {
       const closeTime = candleEnd(bar.time, closed.timeframe);
