@@ -15,9 +15,9 @@ import { reflect } from '../steps/reflection/reflect.js';
 import { createReplay, type Replay } from '../wiring/replay.js';
 import { buyAndHold } from './buy-and-hold.js';
 import { ForgetfulStore } from './forgetful-store.js';
-import type { ModelDesk } from './model-desk.js';
 import type { EquityCurve } from './performance.js';
 import { type Bounds, type Histories, type Period, periodOf } from './period.js';
+import type { ReplayModels } from './replay-models.js';
 import { ReportStore } from './report-store.js';
 import { Tally } from './tally.js';
 import { Watch } from './watch.js';
@@ -37,7 +37,7 @@ export interface BacktestPlan {
 
 interface Attendance {
   /** Needed when a role runs on a model. */
-  desk?: ModelDesk | undefined;
+  replayModels?: ReplayModels | undefined;
   onDecision?: (decision: Decision) => void;
 }
 
@@ -68,13 +68,13 @@ async function play(
   plan: BacktestPlan,
   replay: Replay,
   period: Period,
-  { desk, onDecision }: Attendance,
+  { replayModels, onDecision }: Attendance,
 ): Promise<Backtest> {
   const { histories, recast, decide = runDirect } = plan;
   const { settings, store } = replay;
   const tally = new Tally();
   const onModels = usesModels(settings);
-  if (onModels && desk) replay.committee = await desk.seat(replay, (reply) => tally.addReply(reply));
+  if (onModels && replayModels) replay.committee = await replayModels.seat(replay, (reply) => tally.addReply(reply));
   if (recast) replay.committee = recast(replay.committee, replay);
   const watch = new Watch(replay, histories, period);
 
@@ -83,7 +83,7 @@ async function play(
     await watch.advanceTo(time, symbols[0]);
     for (const symbol of symbols) {
       const decision = await decide(replay, { kind: 'schedule', symbol, execute: false });
-      desk?.stopIfUnanswered();
+      replayModels?.stopIfUnanswered();
       if (decision.status === 'decided') failures = 0;
       else if (decision.status === 'failed' && (!onModels || ++failures === MOST_FAILURES_IN_A_ROW)) {
         const what = onModels ? `${failures} decisions in a row failed, the last` : 'The decision failed';

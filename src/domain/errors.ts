@@ -8,6 +8,11 @@ export class InputError extends TribunalError {
   override name = 'InputError';
 }
 
+/** The exchange's list of markets does not have the symbol: it is mistyped or delisted. */
+export class UnlistedError extends InputError {
+  override name = 'UnlistedError';
+}
+
 /** The exchange could not be asked, or would not answer. It says nothing about orders or balances. */
 export class ExchangeError extends TribunalError {
   override name = 'ExchangeError';
@@ -16,6 +21,19 @@ export class ExchangeError extends TribunalError {
 /** The exchange refuses the key or the region. Trying again cannot help. */
 export class ExchangeAccessError extends ExchangeError {
   override name = 'ExchangeAccessError';
+}
+
+/** The exchange asks for fewer requests, and did not act on this one. */
+export class ThrottledError extends ExchangeError {
+  override name = 'ThrottledError';
+
+  constructor(
+    message: string,
+    /** When it may be asked again. */
+    readonly retryAt: number,
+  ) {
+    super(message);
+  }
 }
 
 /** A model gave no usable reply: unreachable, refused, out of time or unreadable after the repair attempt. */

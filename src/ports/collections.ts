@@ -1,4 +1,5 @@
 import { type Account, accountSchema } from '../domain/account/account.js';
+import { accountFromFormat1 } from '../domain/account/upgrade-account.js';
 import { type CallRecord, callRecordSchema } from '../domain/debate/usage.js';
 import { type Decision, decisionSchema } from '../domain/records/decision.js';
 import { type Prediction, predictionSchema } from '../domain/records/prediction.js';
@@ -6,7 +7,12 @@ import { type Tca, tcaSchema } from '../domain/records/tca.js';
 import { type Trade, tradeSchema } from '../domain/records/trade.js';
 import type { Collection } from './store.js';
 
-export const ACCOUNT: Collection<Account> = { name: 'account', format: 1, schema: accountSchema };
+export const ACCOUNT: Collection<Account> = {
+  name: 'account',
+  format: 2,
+  schema: accountSchema,
+  upgrades: [accountFromFormat1],
+};
 export const ACCOUNT_KEY = 'state';
 
 /** Both keyed by `decisionKey(id)`. */

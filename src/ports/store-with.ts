@@ -9,6 +9,7 @@ export function storeWith(store: Store, overrides: Partial<Store>): Store {
     set: store.set.bind(store),
     list: store.list.bind(store),
     remove: store.remove.bind(store),
+    backOff: store.backOff.bind(store),
     ...overrides,
   };
 }

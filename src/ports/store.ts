@@ -5,6 +5,8 @@ export interface Collection<T> {
   name: string;
   format: number;
   schema: ZodType<T>;
+  /** One for each earlier format, oldest first. Each turns a value as it was stored into the next format's. */
+  upgrades?: readonly ((stored: unknown) => unknown)[];
   /** Working items may be deleted after this many days. Records have no limit. */
   keepDays?: number;
 }
@@ -41,6 +43,8 @@ export interface Store {
   set<T>(collection: Collection<T>, key: string, value: T): Promise<void>;
   list<T>(collection: Collection<T>, range?: Range): Promise<Entry<T>[]>;
   remove(collection: Collection<unknown>, key: string): Promise<void>;
+  /** Waits before a refused write is tried again: longer with each attempt, and by chance, so that rivals part. */
+  backOff(attempt: number): Promise<void>;
 }
 
 export function withPrefix(prefix: string): Range {

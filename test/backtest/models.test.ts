@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { ModelDesk } from '../../src/backtest/model-desk.js';
+import { ReplayModels } from '../../src/backtest/replay-models.js';
 import { DAY_MS } from '../../src/domain/time.js';
 import { runBacktest } from '../support/backtests.js';
 import { scratch } from '../support/cli.js';
@@ -17,13 +17,13 @@ async function setUp(replies) {
   onTestFinished(() => server.close());
   const cacheFolder = scratch();
   async function run({ budgetUsd = 10, masked = false, days = 1, llm } = {}) {
-    const desk = new ModelDesk({ secrets: {}, cacheFolder, budgetUsd, masked });
+    const replayModels = new ReplayModels({ secrets: {}, cacheFolder, budgetUsd, masked });
     const settings = {
       llm: { ...server.llm, price: { input: 1, output: 5 }, maxOutputTokens: 256, ...llm },
       knowledge: { passages: 0 },
     };
     const bounds = { from: TREND_TIME, to: TREND_TIME + days * DAY_MS };
-    return { desk, ...(await runBacktest(market, { settings, desk, bounds })) };
+    return { replayModels, ...(await runBacktest(market, { settings, replayModels, bounds })) };
   }
   return { server, run, cacheFolder };
 }
@@ -37,7 +37,7 @@ it("charges the model's cost, and repeats a run for nothing with the same result
 
   const again = await run({ budgetUsd: 0 });
   expect(server.requests).toHaveLength(4 * CALLS);
-  expect(again.desk).toMatchObject({ paidUsd: 0, cachedCalls: 4 * CALLS });
+  expect(again.replayModels).toMatchObject({ paidUsd: 0, cachedCalls: 4 * CALLS });
   expect(again.result).toEqual(first.result);
 });
 
@@ -62,7 +62,7 @@ it('asks again for a damaged cache entry or another model, and reprices an old r
   await run();
   const file = readdirSync(cacheFolder, { recursive: true }).find((name) => name.endsWith('.json'));
   writeFileSync(join(cacheFolder, file), '{"price":');
-  expect((await run()).desk.newCalls).toBe(1);
+  expect((await run()).replayModels.newCalls).toBe(1);
   expect((await run({ llm: { price: { input: 2, output: 10 } } })).result.ledger.modelCost).toBe('0.08');
   await run({ llm: { model: 'other' } });
   expect(server.requests).toHaveLength(8 * CALLS + 1);

@@ -273,8 +273,8 @@ describe('crashes and leases', () => {
     const t = paperTrader();
     const plan = await t.entryPlan();
     const account = await t.account();
-    const books = { [BTC]: { lease: { holder: 'other', until: START + DAY_MS }, outbox: [] } };
-    t.store.get = async () => ({ value: { ...account, books }, version: 1 });
+    const symbols = { [BTC]: { lease: { holder: 'other', until: START + DAY_MS }, outbox: [] } };
+    t.store.get = async () => ({ value: { ...account, symbols }, version: 1 });
     await expect(t.execute(plan)).rejects.toThrow(BusyError);
   });
 });
@@ -287,13 +287,13 @@ test('an order id fits every venue, and tells installations and modes apart', ()
 });
 
 test("a lost stop is replaced by the worker that sent it, even with OKX's receive window of 30 seconds", async () => {
-  const desk = paperTrader();
-  const { send } = desk.exchange;
+  const trading = paperTrader();
+  const { send } = trading.exchange;
   let lost = 0;
-  desk.exchange.receiveWindowMs = 30_000;
-  desk.exchange.send = async (order, sendBy) =>
+  trading.exchange.receiveWindowMs = 30_000;
+  trading.exchange.send = async (order, sendBy) =>
     order.kind === 'stop' && lost++ === 0 ? { outcome: 'unresolved', message: 'lost' } : send(order, sendBy);
-  await desk.enter();
-  expect(await desk.paper.openOrders(BTC)).toHaveLength(1);
-  expect(desk.alerts()).toEqual([]);
+  await trading.enter();
+  expect(await trading.paper.openOrders(BTC)).toHaveLength(1);
+  expect(trading.alerts()).toEqual([]);
 });

@@ -159,9 +159,9 @@ test('a fill too small to sell is dust, and no position', async (context) => {
   const t = await liveTrader(context, { id: 'binance', market: 'spot' });
   t.book.nextFillShare = 0.0001;
   await t.enter();
-  const { positions, books } = await t.account();
+  const { positions, symbols } = await t.account();
   context.expect(positions).toEqual({});
-  context.expect(books[BTC].dust).toBe(t.held().toFixed());
+  context.expect(symbols[BTC].dust).toBe(t.held().toFixed());
   context.expect(t.alerts()).toEqual(['dust']);
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { PAPER } from '../../src/adapters/paper/paper-book.js';
+import { PAPER } from '../../src/adapters/paper/paper-symbol.js';
 import { accountSchema } from '../../src/domain/account/account.js';
 import { equityOf, exposureOf } from '../../src/domain/account/ledger.js';
 import { HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';

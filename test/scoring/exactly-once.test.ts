@@ -12,7 +12,7 @@ import { readScoreboard } from '../../src/steps/reflection/read-scoreboard.js';
 import { recordPrediction } from '../../src/steps/reflection/record-prediction.js';
 import { reflect } from '../../src/steps/reflection/reflect.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
-import { at, decisionOf, SYMBOL, scoringDesk, tradeOf } from './scoring-desk.js';
+import { at, decisionOf, SYMBOL, scoredAccount, tradeOf } from './scored-account.js';
 
 const CANDLES = [101, 103, [103, 109, 102, 104], 102, 99, 98, 103, 105, 105];
 const PROPOSAL = { side: 'long', price: 100, stop: 96, target: 108, trails: false };
@@ -58,7 +58,7 @@ async function untilDone(work) {
 
 async function play(symbols, decisions, dice) {
   const store = new MemoryStore();
-  const { context } = scoringDesk(CANDLES, { settings: { symbols }, store });
+  const { context } = scoredAccount(CANDLES, { settings: { symbols }, store });
   context.clock.time = at(36);
   for (const { id, action } of decisions)
     if (action === ENTER) await store.set(TRADES, decisionKey(id), tradeOf({ id }));
@@ -104,21 +104,21 @@ test('a flood of decisions cannot outgrow the item, and no step lists prediction
   const memory = new MemoryStore();
   const listed = [];
   const store = storeWith(memory, { list: (collection) => listed.push(collection.name) && memory.list(collection) });
-  const desk = scoringDesk(CANDLES, { store });
-  const prediction = await desk.predictionOf(await desk.record());
+  const scored = scoredAccount(CANDLES, { store });
+  const prediction = await scored.predictionOf(await scored.record());
   let book = NEW_SCOREBOOK;
   while (book.waiting.length < MAX_WAITING) {
     book = admit(
       book,
       { prediction: { ...prediction, id: `20240307-${book.decisions + 1000}` }, due: at(22), entered: false, day: 0 },
-      desk.context.settings,
+      scored.context.settings,
     );
   }
   await store.set(SCOREBOOKS, SYMBOL, book);
 
-  expect((await desk.predictionOf(await desk.record())).actual_outcome).toBe('void');
+  expect((await scored.predictionOf(await scored.record())).actual_outcome).toBe('void');
   expect(JSON.stringify((await store.get(SCOREBOOKS, SYMBOL)).value).length).toBeLessThan(250_000);
-  await desk.reflectAt(24);
-  expect((await desk.scoreboard()).waiting).toBe(MAX_WAITING - 100);
+  await scored.reflectAt(24);
+  expect((await scored.scoreboard()).waiting).toBe(MAX_WAITING - 100);
   expect(listed).toEqual(['scorebook']);
 });

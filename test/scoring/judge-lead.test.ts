@@ -3,7 +3,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { expect, test } from 'vitest';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { countLead, leadOver, NO_LEAD } from '../../src/domain/scoring/judge-lead.js';
-import { at } from './scoring-desk.js';
+import { at } from './scored-account.js';
 
 const settings = parseSettings({});
 const call = (buys) => ({ signal: buys ? 'BUY' : 'HOLD', confidence: 60 });

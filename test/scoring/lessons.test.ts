@@ -7,7 +7,7 @@ import { parseTrigger } from '../../src/steps/cycle/admit.js';
 import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { matchingLessons } from '../../src/steps/reflection/matching-lessons.js';
 import { TREND_TIME, testContext, trendingMarket, withJudge } from '../support/context.js';
-import { at, SYMBOL, tradeOf } from './scoring-desk.js';
+import { at, SYMBOL, tradeOf } from './scored-account.js';
 
 const LOSS = tradeOf();
 const WIN = tradeOf({ exitReason: 'trailing_stop', pnl: '9', r: 3 });

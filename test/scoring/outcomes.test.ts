@@ -6,7 +6,7 @@ import { decisionKey } from '../../src/domain/records/decision.js';
 import { hold } from '../../src/domain/risk/action.js';
 import { ACCOUNT, ACCOUNT_KEY, TRADES } from '../../src/ports/collections.js';
 import { openPosition } from '../support/positions.js';
-import { report, SYMBOL, scoringDesk, tradeOf } from './scoring-desk.js';
+import { report, SYMBOL, scoredAccount, tradeOf } from './scored-account.js';
 
 /** The sixth candle closes at the 24-hour horizon. */
 const dayEndingAt = (close) => [100, 100, 100, 100, 100, close, 500];
@@ -36,52 +36,52 @@ describe('a decision without a trade is scored at the horizon', () => {
       'missed_gain',
     ],
   ])('%s', async (_, options, close, outcome) => {
-    const desk = scoringDesk(dayEndingAt(close));
-    const decision = await desk.record(options);
-    await desk.reflectAt(23.9);
-    expect(await desk.predictionOf(decision)).toMatchObject({ actual_outcome: 'pending', pnl: null });
-    await desk.reflectAt(30);
-    const prediction = await desk.predictionOf(decision);
+    const scored = scoredAccount(dayEndingAt(close));
+    const decision = await scored.record(options);
+    await scored.reflectAt(23.9);
+    expect(await scored.predictionOf(decision)).toMatchObject({ actual_outcome: 'pending', pnl: null });
+    await scored.reflectAt(30);
+    const prediction = await scored.predictionOf(decision);
     expect(prediction).toMatchObject({ actual_outcome: outcome, pnl: '0' });
     expect(prediction.move_pct).toBeCloseTo(close - 100);
   });
 
   test('a run that starts seconds after its window is scored on the same close', async () => {
-    const desk = scoringDesk(dayEndingAt(102));
-    const decision = await desk.record({ hours: 0.01 });
-    await desk.reflectAt(24.01);
-    expect((await desk.predictionOf(decision)).move_pct).toBe(2);
+    const scored = scoredAccount(dayEndingAt(102));
+    const decision = await scored.record({ hours: 0.01 });
+    await scored.reflectAt(24.01);
+    expect((await scored.predictionOf(decision)).move_pct).toBe(2);
   });
 
   test('a horizon that falls in a long gap of the candles is void', async () => {
-    const desk = scoringDesk([100, ...Array(20).fill(null), 150]);
-    const decision = await desk.record({ verdict: BUY });
-    await desk.reflectAt(100);
-    expect(await desk.predictionOf(decision)).toMatchObject({ actual_outcome: 'void', move_pct: null });
-    expect(await desk.scoreboard()).toMatchObject({ scored: 0, waiting: 0, agents: [] });
+    const scored = scoredAccount([100, ...Array(20).fill(null), 150]);
+    const decision = await scored.record({ verdict: BUY });
+    await scored.reflectAt(100);
+    expect(await scored.predictionOf(decision)).toMatchObject({ actual_outcome: 'void', move_pct: null });
+    expect(await scored.scoreboard()).toMatchObject({ scored: 0, waiting: 0, agents: [] });
   });
 
   test('an exchange that gives no candles delays the score and fails no run', async () => {
-    const desk = scoringDesk(dayEndingAt(102));
-    const decision = await desk.record();
-    desk.context.market.candles = () => Promise.reject(new ExchangeError('down'));
-    await desk.reflectAt(24);
-    delete desk.context.market.candles;
-    await desk.reflectAt(28);
-    expect((await desk.predictionOf(decision)).actual_outcome).toBe('missed_gain');
+    const scored = scoredAccount(dayEndingAt(102));
+    const decision = await scored.record();
+    scored.context.market.candles = () => Promise.reject(new ExchangeError('down'));
+    await scored.reflectAt(24);
+    delete scored.context.market.candles;
+    await scored.reflectAt(28);
+    expect((await scored.predictionOf(decision)).actual_outcome).toBe('missed_gain');
   });
 });
 
 test('a failed run has no signal and is in no statistic, while a skipped one is a hold', async () => {
-  const desk = scoringDesk(dayEndingAt(102));
-  const failed = await desk.record({ status: 'failed', error: 'no judge', verdict: null, code: 'run_failed' });
-  expect(await desk.predictionOf(failed)).toMatchObject({ signal: null, actual_outcome: 'void', reason: 'no judge' });
-  expect(await desk.scoreboard()).toMatchObject({ decisions: 0, holdRatePct: null, gates: [] });
+  const scored = scoredAccount(dayEndingAt(102));
+  const failed = await scored.record({ status: 'failed', error: 'no judge', verdict: null, code: 'run_failed' });
+  expect(await scored.predictionOf(failed)).toMatchObject({ signal: null, actual_outcome: 'void', reason: 'no judge' });
+  expect(await scored.scoreboard()).toMatchObject({ decisions: 0, holdRatePct: null, gates: [] });
 
-  const skipped = await desk.record({ status: 'skipped', verdict: null, code: 'unclear_regime' });
-  await desk.reflectAt(24);
-  expect((await desk.predictionOf(skipped)).signal).toBe('HOLD');
-  expect(await desk.scoreboard()).toMatchObject({
+  const skipped = await scored.record({ status: 'skipped', verdict: null, code: 'unclear_regime' });
+  await scored.reflectAt(24);
+  expect((await scored.predictionOf(skipped)).signal).toBe('HOLD');
+  expect(await scored.scoreboard()).toMatchObject({
     decisions: 1,
     holdRatePct: 100,
     agents: [],
@@ -95,16 +95,16 @@ describe('an entry is scored by its trade', () => {
     ['whose order was unresolved', { code: 'entry_unresolved' }],
     ['whose run failed around its order', { status: 'failed', error: 'timed out', code: 'run_failed' }],
   ])('an entry %s waits for it, however the price moved', async (_, options) => {
-    const desk = scoringDesk(dayEndingAt(110));
-    const { store } = desk.context;
-    const decision = await desk.record({ verdict: BUY, ...options });
+    const scored = scoredAccount(dayEndingAt(110));
+    const { store } = scored.context;
+    const decision = await scored.record({ verdict: BUY, ...options });
     await store.set(ACCOUNT, ACCOUNT_KEY, {
       ...NEW_ACCOUNT,
       positions: { [SYMBOL]: openPosition({ id: decision.id }) },
     });
-    await desk.reflectAt(24);
-    await desk.reflectAt(240);
-    expect((await desk.predictionOf(decision)).actual_outcome).toBe('pending');
+    await scored.reflectAt(24);
+    await scored.reflectAt(240);
+    expect((await scored.predictionOf(decision)).actual_outcome).toBe('pending');
 
     // A gain of 0.05% that the costs turn into a loss.
     await store.set(
@@ -113,44 +113,44 @@ describe('an entry is scored by its trade', () => {
       tradeOf({ id: decision.id, exitPrice: '100.05', pnl: '-0.05', r: -0.02 }),
     );
     await store.set(ACCOUNT, ACCOUNT_KEY, NEW_ACCOUNT);
-    await desk.reflectAt(244);
-    expect(await desk.predictionOf(decision)).toMatchObject({ actual_outcome: 'loss', pnl: '-0.05', r: -0.02 });
-    expect((await desk.scoreboard()).trades).toEqual({ count: 1, wins: 0, meanR: -0.02 });
+    await scored.reflectAt(244);
+    expect(await scored.predictionOf(decision)).toMatchObject({ actual_outcome: 'loss', pnl: '-0.05', r: -0.02 });
+    expect((await scored.scoreboard()).trades).toEqual({ count: 1, wins: 0, meanR: -0.02 });
   });
 
   test('an order that never became a position is void after a day', async () => {
-    const desk = scoringDesk(dayEndingAt(110));
-    const decision = await desk.record({ verdict: BUY, code: 'entry_unresolved' });
-    await desk.reflectAt(4);
-    await desk.reflectAt(24);
-    expect((await desk.predictionOf(decision)).actual_outcome).toBe('pending');
-    await desk.reflectAt(28);
-    expect(await desk.predictionOf(decision)).toMatchObject({ actual_outcome: 'void', pnl: '0' });
+    const scored = scoredAccount(dayEndingAt(110));
+    const decision = await scored.record({ verdict: BUY, code: 'entry_unresolved' });
+    await scored.reflectAt(4);
+    await scored.reflectAt(24);
+    expect((await scored.predictionOf(decision)).actual_outcome).toBe('pending');
+    await scored.reflectAt(28);
+    expect(await scored.predictionOf(decision)).toMatchObject({ actual_outcome: 'void', pnl: '0' });
   });
 });
 
 test('hit rates, Brier scores and calibration match a table worked out separately', async () => {
   // Moves to the horizon: +2%, -3%, +0.5%.
-  const desk = scoringDesk([100, 100, 100, 100, 100, 102, 97, 100.5]);
-  await desk.record({
+  const scored = scoredAccount([100, 100, 100, 100, 100, 102, 97, 100.5]);
+  await scored.record({
     hours: 0,
     verdict: { signal: 'BUY', confidence: 80 },
     analysts: { technical: report('SELL', 60) },
   });
-  await desk.record({
+  await scored.record({
     hours: 4,
     verdict: { signal: 'BUY', confidence: 84 },
     analysts: { technical: report('SELL', 90) },
   });
-  await desk.record({
+  await scored.record({
     hours: 8,
     regime: 'RANGING',
     verdict: { signal: 'HOLD', confidence: 50 },
     analysts: { technical: report('SELL', 50) },
   });
-  await desk.reflectAt(32);
+  await scored.reflectAt(32);
 
-  const scoreboard = await desk.scoreboard();
+  const scoreboard = await scored.scoreboard();
   const { judge, technical, vote } = Object.fromEntries(scoreboard.agents.map((score) => [score.agent, score]));
   expect(scoreboard.agents.map(({ agent }) => agent)).toEqual(['technical', 'judge', 'vote', 'rules']);
   expect(judge.byRegime.TRENDING).toMatchObject({
@@ -177,12 +177,12 @@ test('hit rates, Brier scores and calibration match a table worked out separatel
 });
 
 test('beside a model, the rules committee makes a call of its own', async () => {
-  const desk = scoringDesk([]);
-  const decision = await desk.record({
+  const scored = scoredAccount([]);
+  const decision = await scored.record({
     regime: 'UNCLEAR',
     verdict: { signal: 'BUY', confidence: 99, speaker: 'openai/x' },
   });
-  const { calls } = await desk.predictionOf(decision);
+  const { calls } = await scored.predictionOf(decision);
   expect(calls.judge).toEqual({ signal: 'BUY', confidence: 99 });
   expect(calls.rules.signal).toBe('HOLD');
 });

@@ -8,7 +8,7 @@ import { parseTrigger } from '../../src/steps/cycle/admit.js';
 import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
 import { testContext, verdictOf } from '../support/context.js';
-import { at, scoringDesk } from './scoring-desk.js';
+import { at, scoredAccount } from './scored-account.js';
 
 const LONG = { side: 'long', price: 100, stop: 96, target: 108, trails: false };
 const SHORT = { side: 'short', price: 100, stop: 104, target: 92, trails: false };
@@ -29,17 +29,17 @@ test.each([
   ["a short's target", SHORT, [[100, 101, 91, 95]], 1.94],
   ["the open, when the price gaps past a short's stop", SHORT, [100, [106, 107, 105, 106]], -1.56],
 ])('a refused entry ends at %s and feeds Kelly', async (_, proposal, candles, r) => {
-  const desk = scoringDesk(candles);
-  const decision = await desk.record(refused(proposal));
-  await desk.reflectAt(8);
-  await desk.reflectAt(12);
-  expect(await desk.predictionOf(decision)).toMatchObject({
+  const scored = scoredAccount(candles);
+  const decision = await scored.record(refused(proposal));
+  await scored.reflectAt(8);
+  await scored.reflectAt(12);
+  expect(await scored.predictionOf(decision)).toMatchObject({
     actual_outcome: r > 0 ? 'missed_gain' : 'avoided_loss',
     pnl: '0',
     r,
   });
-  expect((await readAccount(desk.context.store)).kelly).toEqual([{ id: decision.id, r }]);
-  expect((await desk.scoreboard()).gates).toMatchObject([
+  expect((await readAccount(scored.context.store)).kelly).toEqual([{ id: decision.id, r }]);
+  expect((await scored.scoreboard()).gates).toMatchObject([
     { code: 'no_edge', trades: 1, savedR: Math.max(0, -r), costR: Math.max(0, r) },
   ]);
 });
@@ -48,40 +48,40 @@ test('a trend trade passes its target and ends at its trailing stop', async () =
   // Every candle spans 1 and opens at the last close, so the ATR stays 1 and the stop trails the best close by 6.
   const rise = Array.from({ length: 20 }, (_, step) => [100 + step, 101 + step, 100 + step, 101 + step]);
   const fall = Array.from({ length: 10 }, (_, step) => [120 - step, 120 - step, 119 - step, 119 - step]);
-  const desk = scoringDesk([...rise, ...fall]);
-  const decision = await desk.record(refused({ ...LONG, trails: true }));
-  for (let hours = 4; hours <= 120; hours += 12) await desk.reflectAt(hours);
-  expect((await desk.predictionOf(decision)).r).toBe((14 - 0.24) / 4);
+  const scored = scoredAccount([...rise, ...fall]);
+  const decision = await scored.record(refused({ ...LONG, trails: true }));
+  for (let hours = 4; hours <= 120; hours += 12) await scored.reflectAt(hours);
+  expect((await scored.predictionOf(decision)).r).toBe((14 - 0.24) / 4);
 });
 
 test('a perpetual pays funding', async () => {
-  const desk = scoringDesk([100, 100, [100, 109, 99, 105]], {
+  const scored = scoredAccount([100, 100, [100, 109, 99, 105]], {
     settings: { exchange: { market: 'perpetual' } },
     funding: [
       { knownAt: at(8), value: 0.004 },
       { knownAt: at(16), value: 0.5 },
     ],
   });
-  const decision = await desk.record(refused(LONG));
-  await desk.reflectAt(20);
-  expect((await desk.predictionOf(decision)).r).toBe(1.84);
+  const decision = await scored.record(refused(LONG));
+  await scored.reflectAt(20);
+  expect((await scored.predictionOf(decision)).r).toBe(1.84);
 });
 
 test('one runs at a time for each gate, and only those that Kelly refused reach Kelly', async () => {
-  const desk = scoringDesk([100, [100, 109, 99, 105], 105, 105, 105, 105, 105, [105, 105, 90, 90]]);
-  const first = await desk.record(refused(LONG));
-  const second = await desk.record(refused(LONG, { hours: 4 }));
-  await desk.record(refused(LONG, { hours: 4, code: 'cooldown' }));
-  await desk.reflectAt(28);
-  const third = await desk.record(refused(LONG, { hours: 28 }));
-  await desk.reflectAt(32);
+  const scored = scoredAccount([100, [100, 109, 99, 105], 105, 105, 105, 105, 105, [105, 105, 90, 90]]);
+  const first = await scored.record(refused(LONG));
+  const second = await scored.record(refused(LONG, { hours: 4 }));
+  await scored.record(refused(LONG, { hours: 4, code: 'cooldown' }));
+  await scored.reflectAt(28);
+  const third = await scored.record(refused(LONG, { hours: 28 }));
+  await scored.reflectAt(32);
 
-  expect(await desk.predictionOf(second)).toMatchObject({ actual_outcome: 'missed_gain', r: null, move_pct: 5 });
-  expect((await readAccount(desk.context.store)).kelly).toEqual([
+  expect(await scored.predictionOf(second)).toMatchObject({ actual_outcome: 'missed_gain', r: null, move_pct: 5 });
+  expect((await readAccount(scored.context.store)).kelly).toEqual([
     { id: first.id, r: 1.94 },
     { id: third.id, r: -1.06 },
   ]);
-  expect((await desk.scoreboard()).gates).toMatchObject([
+  expect((await scored.scoreboard()).gates).toMatchObject([
     { code: 'no_edge', held: 3, trades: 2, savedR: 1.06, costR: 1.94 },
     { code: 'cooldown', held: 1, trades: 1, savedR: 0, costR: 1.94 },
   ]);
@@ -97,18 +97,18 @@ test.each([
     0.44,
   ],
 ])('it is cut short by %s', async (_, code, later, r) => {
-  const desk = scoringDesk([102, [102, 109, 102, 108]]);
-  const decision = await desk.record(refused(LONG, { code }));
-  await desk.record({ hours: 4, price: 102, ...later });
-  await desk.reflectAt(8);
-  expect((await desk.predictionOf(decision)).r).toBe(r);
+  const scored = scoredAccount([102, [102, 109, 102, 108]]);
+  const decision = await scored.record(refused(LONG, { code }));
+  await scored.record({ hours: 4, price: 102, ...later });
+  await scored.reflectAt(8);
+  expect((await scored.predictionOf(decision)).r).toBe(r);
 });
 
 test('a long with its target below the price is no trade to follow', async () => {
-  const desk = scoringDesk([100, 100, 100, 100, 100, 98]);
-  const decision = await desk.record(refused({ ...LONG, target: 95 }, { code: 'bad_target' }));
-  await desk.reflectAt(24);
-  expect(await desk.predictionOf(decision)).toMatchObject({ actual_outcome: 'avoided_loss', r: null });
+  const scored = scoredAccount([100, 100, 100, 100, 100, 98]);
+  const decision = await scored.record(refused({ ...LONG, target: 95 }, { code: 'bad_target' }));
+  await scored.reflectAt(24);
+  expect(await scored.predictionOf(decision)).toMatchObject({ actual_outcome: 'avoided_loss', r: null });
 });
 
 test('through the cycle, a shadow trade that wins gives Kelly its edge back', async () => {

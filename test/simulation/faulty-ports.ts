@@ -34,7 +34,7 @@ export function faultyStore(world, onWrite) {
     if (chaos.fault('store_reply_lost')) throw new StoreFault('the reply was lost');
     return result && !(collection.name === 'account' && chaos.fault('write_repeated'));
   };
-  const store = { get: read('get'), gather: read('gather'), list: read('list') };
+  const store = { get: read('get'), gather: read('gather'), list: read('list'), backOff: () => travel(world, 50) };
   return { items, store: { ...store, put: write('put'), set: write('set'), remove: write('remove') } };
 }
 

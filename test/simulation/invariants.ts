@@ -21,11 +21,11 @@ export class Referee {
 
   /** Called with each state that the account is ever in. */
   watch(account) {
-    for (const [symbol, { claim, dust, outbox }] of Object.entries(account.books)) {
-      const before = this.#account?.books[symbol];
-      if (claim?.purpose === 'entry' && claim.clientId !== before?.claim?.clientId) this.#checkLimits(account, claim);
+    for (const [symbol, { order, dust, outbox }] of Object.entries(account.symbols)) {
+      const before = this.#account?.symbols[symbol];
+      if (order?.purpose === 'entry' && order.clientId !== before?.order?.clientId) this.#checkLimits(account, order);
       if (dust !== (before?.dust ?? '0')) {
-        const { trade } = outbox.findLast((letter) => letter.kind === 'closed');
+        const { trade } = outbox.findLast((entry) => entry.kind === 'closed');
         this.#dustValue = this.#dustValue.plus(new Big(dust).minus(before.dust).times(trade.exitPrice));
       }
       const [was, is] = [this.#account?.positions[symbol], account.positions[symbol]];
@@ -35,19 +35,19 @@ export class Referee {
     this.#account = account;
   }
 
-  #checkLimits(account, claim) {
+  #checkLimits(account, order) {
     const { capital, risk } = this.world.settings;
     const positions = Object.values(account.positions);
     const worth = ({ side, quantity, mark, cash }) => (side === 'long' ? 1 : -1) * quantity * mark + Number(cash);
     const equity = capital + Number(account.realised) + sum(positions.map(worth)).toNumber();
-    const entries = Object.values(account.books).flatMap(({ claim }) => (claim?.purpose === 'entry' ? [claim] : []));
+    const entries = Object.values(account.symbols).flatMap(({ order }) => (order?.purpose === 'entry' ? [order] : []));
     const exposure = sum([
       ...positions.map((p) => p.quantity * p.mark),
       ...entries.map((e) => e.quantity * e.arrivalPrice),
     ]);
-    const atRisk = claim.quantity * Math.abs(claim.arrivalPrice - claim.entry.action.stop);
-    const locked = account.locks.some(({ until }) => until === null || until > claim.since);
-    const unanswered = Object.values(account.books).some(({ claim }) => claim?.state === 'unanswered');
+    const atRisk = order.quantity * Math.abs(order.arrivalPrice - order.entry.action.stop);
+    const locked = account.locks.some(({ until }) => until === null || until > order.since);
+    const unanswered = Object.values(account.symbols).some(({ order }) => order?.state === 'unanswered');
     const rule = 'no limit is exceeded';
     this.check(exposure.lte((equity * risk.maxExposurePct) / 100 + 0.01), rule, `exposure ${exposure} of ${equity}`);
     this.check(atRisk <= (equity * risk.riskPerTradePct) / 100, rule, `${atRisk} at risk of ${equity}`);
@@ -81,9 +81,9 @@ export class Referee {
     const { venue } = this.world;
     for (const [symbol, holding] of Object.entries(venue.holdings)) {
       const position = account.positions[symbol];
-      const book = account.books[symbol];
+      const state = account.symbols[symbol];
       const held = new Big(position?.quantity ?? 0).times(position?.side === 'short' ? -1 : 1);
-      const expected = held.plus(book?.dust ?? 0).plus(venue.usersCoins[symbol]);
+      const expected = held.plus(state?.dust ?? 0).plus(venue.usersCoins[symbol]);
       this.check(holding.eq(expected), 'the ledger equals the exchange', `${symbol} holds ${holding}, not ${expected}`);
 
       const [stop, ...more] = venue.openOrders(symbol);
@@ -98,7 +98,8 @@ export class Referee {
         'each position has exactly one stop or is closed',
         symbol,
       );
-      const idle = !book || ((book.claim?.state ?? 'resting') === 'resting' && book.outbox.length === 0 && !book.lease);
+      const idle =
+        !state || ((state.order?.state ?? 'resting') === 'resting' && state.outbox.length === 0 && !state.lease);
       this.check(idle, 'nothing stays blocked', `${symbol} still has work`);
     }
   }

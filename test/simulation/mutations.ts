@@ -8,20 +8,20 @@ import { build } from 'esbuild';
 /** Safety rules, each with the edit to the production source that takes it out. */
 export const MUTATIONS = {
   claim: {
-    file: 'follow-claim.ts',
-    from: 'await desk.commit(makeClaim);',
-    to: 'desk.account = makeClaim(desk.account);',
+    file: 'follow-order.ts',
+    from: 'await worker.commit(claim);',
+    to: 'worker.account = claim(worker.account);',
   },
-  lookup: { file: 'follow-claim.ts', from: "result.outcome === 'rejected'", to: "result.outcome !== 'accepted'" },
+  lookup: { file: 'follow-order.ts', from: "result.outcome === 'rejected'", to: "result.outcome !== 'accepted'" },
   'stop-or-close': {
-    file: 'settle-claim.ts',
+    file: 'settle-order.ts',
     from: "withExit(position, 'no_stop')",
     to: '{ ...position, stopRetryAt: now + RETRY_MS }',
   },
   reservation: { file: 'ledger.ts', from: 'let exposure = reservedOf(account);', to: 'let exposure = dec(0);' },
-  deadline: { file: 'claim.ts', from: 'claim.sendBy + receiveWindowMs + GRACE_MS', to: '0' },
-  revision: { file: 'desk.ts', from: 'throw new Overtaken();', to: ';' },
-  outcome: { file: 'deliver.ts', from: 'await store.put(EXECUTIONS, letter.planId, letter.action, ABSENT);', to: '' },
+  deadline: { file: 'order.ts', from: 'order.sendBy + receiveWindowMs + GRACE_MS', to: '0' },
+  revision: { file: 'order-worker.ts', from: 'throw new Overtaken();', to: ';' },
+  outcome: { file: 'deliver.ts', from: 'await store.put(EXECUTIONS, entry.planId, entry.action, ABSENT);', to: '' },
 };
 
 /** `runCampaign`, built from the production source without one rule. */

@@ -7,12 +7,15 @@ import { DAY_MS } from '../../src/domain/time.js';
 import { verdictOf } from './context.js';
 
 /** Runs a backtest in this process. `markets` is one history, or one by symbol. */
-export async function runBacktest(markets, { settings: input = {}, desk, ...plan } = {}) {
+export async function runBacktest(markets, { settings: input = {}, replayModels, ...plan } = {}) {
   const histories = new Map(Object.entries(markets.candles ? { 'BTC/USDT': markets } : markets));
   const settings = parseSettings({ symbols: [...histories.keys()], ...input });
   const decisions = [];
   const onDecision = (decision) => decisions.push(decision);
-  const backtest = await prepareBacktest({ settings, histories, keepRecords: true, ...plan }).run({ desk, onDecision });
+  const backtest = await prepareBacktest({ settings, histories, keepRecords: true, ...plan }).run({
+    replayModels,
+    onDecision,
+  });
   return { backtest, decisions, histories, result: resultOf(backtest, histories) };
 }
 

@@ -33,7 +33,7 @@ export function openPosition(overrides = {}) {
     others: '0',
     venueIds: [],
     handFillsTo: openedAt,
-    shortSince: null,
+    missingSince: null,
     audit: 'none',
     exit: null,
     failures: 0,

@@ -73,7 +73,6 @@ export class DynamoStore implements Store {
       // After a resend, a refusal may only mean that the first attempt was written and has since been replaced.
       if ((error.$metadata.attempts ?? 1) > 1)
         throw new BusyError(`A write to the ${collection.name} item may or may not have happened.`, { cause: error });
-      await setTimeout(Math.random() * MAX_BACKOFF_MS);
       return false;
     }
   }
@@ -117,5 +116,9 @@ export class DynamoStore implements Store {
 
   async remove(collection: Collection<unknown>, key: string): Promise<void> {
     await this.client.send(new DeleteItemCommand({ TableName: this.table, Key: this.#key(collection, key) }));
+  }
+
+  backOff(attempt: number): Promise<void> {
+    return setTimeout(Math.random() * MAX_BACKOFF_MS * 2 ** Math.min(attempt, 4));
   }
 }

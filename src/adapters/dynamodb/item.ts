@@ -31,7 +31,9 @@ export function decodeItem<T>(collection: Collection<T>, item: Item, many = fals
   if (Number(item.format?.N) > collection.format) {
     throw new TribunalError(`${name} was written by a newer Tribunal (format ${item.format?.N}). Upgrade to read it.`);
   }
-  const parsed = collection.schema.safeParse(JSON.parse(item.body?.S ?? 'null'), { jitless: !many });
+  const upgrades = collection.upgrades?.slice(Number(item.format?.N) - 1) ?? [];
+  const value = upgrades.reduce((stored, upgrade) => upgrade(stored), JSON.parse(item.body?.S ?? 'null'));
+  const parsed = collection.schema.safeParse(value, { jitless: !many });
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw new TribunalError(`${name} is damaged at "${issue?.path.join('.')}": ${issue?.message}.`, {

@@ -43,4 +43,6 @@ export class MemoryStore implements Store {
   async remove(collection: Collection<unknown>, key: string): Promise<void> {
     this.#of(collection).delete(key);
   }
+
+  async backOff(): Promise<void> {}
 }

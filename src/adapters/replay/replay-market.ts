@@ -45,7 +45,7 @@ class Tape {
   }
 }
 
-interface Book {
+interface Replayed {
   fine: Tape;
   decision: Tape;
   funding: Observation[];
@@ -70,7 +70,7 @@ function asSettled({ knownAt, value }: Observation): Observation {
 /** Recorded markets, seen from the clock's time. */
 export class ReplayMarket implements MarketData {
   readonly timeframe: Timeframe;
-  readonly #books = new Map<string, Book>();
+  readonly #symbols = new Map<string, Replayed>();
 
   constructor(
     histories: ReadonlyMap<string, MarketHistory>,
@@ -85,7 +85,7 @@ export class ReplayMarket implements MarketData {
       const fine = new Tape(candles, timeframe);
       const decision =
         timeframe === this.timeframe ? fine : new Tape(resample(candles, timeframe, this.timeframe), this.timeframe);
-      this.#books.set(symbol, {
+      this.#symbols.set(symbol, {
         fine,
         decision,
         funding: (series.funding ?? []).map(asSettled),
@@ -95,42 +95,43 @@ export class ReplayMarket implements MarketData {
     }
   }
 
-  #book(symbol: string): Book {
-    const book = this.#books.get(symbol);
-    if (!book) throw new InputError(`This replay has no market for ${symbol}.`);
-    return book;
+  #of(symbol: string): Replayed {
+    const replayed = this.#symbols.get(symbol);
+    if (!replayed) throw new InputError(`This replay has no market for ${symbol}.`);
+    return replayed;
   }
 
   /** Every decision candle, later ones too. For whoever drives the clock, never for a step. */
   allCandles(symbol: string): readonly Candle[] {
-    return this.#book(symbol).decision.candles;
+    return this.#of(symbol).decision.candles;
   }
 
   /** Makes `quote` give this price, until it is called again without one. */
   showPrice(symbol: string, price?: number): void {
-    this.#book(symbol).shown = price;
+    this.#of(symbol).shown = price;
   }
 
   async reading(symbol: string): Promise<Reading> {
-    const book = this.#book(symbol);
-    const count = book.decision.closedBy(this.clock.now());
-    if (count < book.fold.count) book.fold = new IndicatorFold(book.decision.candles, this.timeframe);
-    if (!book.reading || count !== book.fold.count || count === 0) book.reading = book.fold.readAt(count);
-    return book.reading;
+    const replayed = this.#of(symbol);
+    const count = replayed.decision.closedBy(this.clock.now());
+    if (count < replayed.fold.count) replayed.fold = new IndicatorFold(replayed.decision.candles, this.timeframe);
+    if (!replayed.reading || count !== replayed.fold.count || count === 0)
+      replayed.reading = replayed.fold.readAt(count);
+    return replayed.reading;
   }
 
   async candles(symbol: string, from: number, to: number): Promise<Candle[]> {
-    return this.#book(symbol).decision.between(from, Math.min(to, this.clock.now()));
+    return this.#of(symbol).decision.between(from, Math.min(to, this.clock.now()));
   }
 
   async path(symbol: string, from: number, to: number): Promise<{ timeframe: Timeframe; candles: Candle[] }> {
-    const { fine } = this.#book(symbol);
+    const { fine } = this.#of(symbol);
     return { timeframe: fine.timeframe, candles: fine.between(from, Math.min(to, this.clock.now())) };
   }
 
   /** The open of the candle that is running, so orders fill at the next open. Where none runs, the last close. */
   async quote(symbol: string): Promise<Quote> {
-    const { fine, shown } = this.#book(symbol);
+    const { fine, shown } = this.#of(symbol);
     const time = this.clock.now();
     const closed = fine.closedBy(time);
     const next = fine.candles[closed];
@@ -140,11 +141,11 @@ export class ReplayMarket implements MarketData {
   }
 
   async instrument(symbol: string): Promise<Instrument> {
-    return this.#book(symbol).instrument;
+    return this.#of(symbol).instrument;
   }
 
   async fundingRates(symbol: string, from: number, to: number): Promise<Observation[]> {
-    const { funding, shown } = this.#book(symbol);
+    const { funding, shown } = this.#of(symbol);
     // A price from inside a candle came before the payment that is due at its close.
     const now = this.clock.now() - (shown === undefined ? 0 : 1);
     const settledBy = (time: number): number => countWhile(funding, ({ knownAt }) => knownAt <= time);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Contender } from '../../backtest/contenders.js';
-import { ModelDesk } from '../../backtest/model-desk.js';
+import { ReplayModels } from '../../backtest/replay-models.js';
 import type { Config } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
@@ -17,12 +17,12 @@ async function confirmed(): Promise<boolean> {
 }
 
 /** Tells what the replays are likely to cost and, on a terminal, asks before anything is paid for. */
-export async function openDesk(
+export async function openModels(
   { settings, secrets }: Config,
   contenders: readonly Contender[],
   decisionsEach: number,
   options: ReplayOptions,
-): Promise<ModelDesk> {
+): Promise<ReplayModels> {
   let calls = 0;
   let costUsd = 0;
   for (const contender of contenders) {
@@ -41,7 +41,7 @@ export async function openDesk(
   if (process.stdin.isTTY && process.stderr.isTTY && !options.yes && !(await confirmed())) {
     throw new InputError('Stopped before any model call.');
   }
-  return new ModelDesk({
+  return new ReplayModels({
     secrets,
     budgetUsd,
     masked: options.mask ?? false,
@@ -49,12 +49,12 @@ export async function openDesk(
   });
 }
 
-/** Ctrl-C waits for the replies under way, and the replay then ends with the desk's own message. */
-export async function keepingReplies<T>(desk: ModelDesk, replay: () => Promise<T>): Promise<T> {
+/** Ctrl-C waits for the replies under way, and the replay then ends with the replayModels's own message. */
+export async function keepingReplies<T>(replayModels: ReplayModels, replay: () => Promise<T>): Promise<T> {
   const release = catchStop(() => {
     clearProgress();
     printProgress('Waiting for the replies under way, to keep them. Press Ctrl-C again to stop at once.');
-    desk.interrupt();
+    replayModels.interrupt();
   });
   try {
     return await replay();
@@ -63,6 +63,6 @@ export async function keepingReplies<T>(desk: ModelDesk, replay: () => Promise<T
   }
 }
 
-export function spendingLine({ paidUsd, newCalls, cachedCalls }: ModelDesk): string {
+export function spendingLine({ paidUsd, newCalls, cachedCalls }: ReplayModels): string {
   return `Paid ${usd(paidUsd)} for ${count(newCalls)} new replies; ${count(cachedCalls)} came from the cache.`;
 }

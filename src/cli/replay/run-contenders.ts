@@ -28,7 +28,7 @@ export async function runContenders(
   });
   const decisionsEach = prepared[0]?.decisions ?? 0;
   const spending = prepared.some(({ onModels }) => onModels) ? await import('./model-spending.js') : null;
-  const desk = await spending?.openDesk(markets, contenders, decisionsEach, options);
+  const replayModels = await spending?.openModels(markets, contenders, decisionsEach, options);
 
   // A replay has hundreds of hot functions. With less inlining, V8 finishes optimising them while that still helps.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
@@ -38,14 +38,16 @@ export async function runContenders(
   const entrants: Entrant[] = [];
   try {
     for (const { name, onModels, run } of prepared) {
-      const replay = (): Promise<Backtest> => run({ desk, onDecision });
+      const replay = (): Promise<Backtest> => run({ replayModels, onDecision });
       // A replay on rules never yields to a signal handler, and has nothing to lose.
-      const backtest = await (onModels && spending && desk ? spending.keepingReplies(desk, replay) : replay());
+      const backtest = await (onModels && spending && replayModels
+        ? spending.keepingReplies(replayModels, replay)
+        : replay());
       entrants.push({ name, backtest });
     }
   } finally {
     clearProgress();
-    if (spending && desk) printProgress(spending.spendingLine(desk));
+    if (spending && replayModels) printProgress(spending.spendingLine(replayModels));
   }
   return entrants as [Entrant, ...Entrant[]];
 }

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { decimalSchema } from '../decimal.js';
 import { instrumentSchema } from '../market/instrument.js';
 import { REGIMES } from '../market/snapshot.js';
-import { type Book, bookSchema, NEW_BOOK } from '../orders/book.js';
-import { originSchema } from '../orders/claim.js';
+import { NEW_SYMBOL_STATE, type SymbolState, symbolStateSchema } from '../orders/symbol-state.js';
+import { originSchema } from '../orders/tracked-order.js';
 import { EXIT_REASONS } from '../records/trade.js';
 import { sideSchema } from '../risk/action.js';
 
@@ -54,7 +54,7 @@ const positionSchema = z.object({
   venueIds: z.array(z.string()),
   handFillsTo: z.number(),
   /** Since when the venue has shown less than this position. */
-  shortSince: z.number().nullable(),
+  missingSince: z.number().nullable(),
   /** Whether the holding is checked before the next order. `needed`: there are signs that the user has stepped in. */
   audit: z.enum(['none', 'wanted', 'needed']),
 
@@ -84,7 +84,7 @@ export const accountSchema = z.object({
   paused: z.literal([false, true, 'for_change']),
   /** The latest scored trades, oldest first, in multiples of their risk after costs. */
   kelly: z.array(z.object({ id: z.string(), r: z.number() })),
-  books: z.record(z.string(), bookSchema),
+  symbols: z.record(z.string(), symbolStateSchema),
   orderCount: z.int(),
   locks: z.array(lockSchema),
   /** These hold profit, not equity, so that a change of `capital` is no gain or loss. */
@@ -99,7 +99,7 @@ export const NEW_ACCOUNT: Account = {
   positions: {},
   paused: false,
   kelly: [],
-  books: {},
+  symbols: {},
   orderCount: 0,
   locks: [],
   day: { endsAt: 0, startProfit: 0 },
@@ -107,14 +107,14 @@ export const NEW_ACCOUNT: Account = {
   stopStreak: 0,
 };
 
-export function bookOf(account: Account, symbol: string): Book {
-  return account.books[symbol] ?? NEW_BOOK;
+export function symbolState(account: Account, symbol: string): SymbolState {
+  return account.symbols[symbol] ?? NEW_SYMBOL_STATE;
 }
 
-export function withBook(account: Account, symbol: string, change: Partial<Book>): Account {
+export function withSymbolState(account: Account, symbol: string, change: Partial<SymbolState>): Account {
   const next = { ...account };
-  next.books = { ...account.books };
-  next.books[symbol] = { ...bookOf(account, symbol), ...change };
+  next.symbols = { ...account.symbols };
+  next.symbols[symbol] = { ...symbolState(account, symbol), ...change };
   return next;
 }
 

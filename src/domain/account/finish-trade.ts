@@ -3,7 +3,7 @@ import { averagePrice } from '../orders/order-costs.js';
 import { post, raise } from '../orders/outbox.js';
 import type { Trade } from '../records/trade.js';
 import { type Action, type Denial, hold } from '../risk/action.js';
-import { type Account, bookOf, type Position, withBook } from './account.js';
+import { type Account, type Position, symbolState, withSymbolState } from './account.js';
 import { pushKelly } from './kelly-window.js';
 import { openProfitOf } from './ledger.js';
 
@@ -67,8 +67,8 @@ export function finishTrade(before: Account, position: Position, cooldownMs: num
     trade,
   );
 
-  const dust = dec(bookOf(account, symbol).dust).plus(quantity).toFixed();
-  account = withBook(account, symbol, { dust, cooldownUntil: trade.exitTime + cooldownMs });
+  const dust = dec(symbolState(account, symbol).dust).plus(quantity).toFixed();
+  account = withSymbolState(account, symbol, { dust, cooldownUntil: trade.exitTime + cooldownMs });
   account = post(account, symbol, { kind: 'closed', trade });
   if (exit?.reason === 'judge' && exit.origin) {
     account = post(account, symbol, { kind: 'outcome', planId: exit.origin.decisionId, action: judgedExit(trade) });

@@ -1,5 +1,5 @@
-import { isUnresolved } from '../orders/claim.js';
-import { type Account, bookOf, type Lock } from './account.js';
+import { isUnresolved } from '../orders/tracked-order.js';
+import { type Account, type Lock, symbolState } from './account.js';
 import { isInForce } from './protections.js';
 
 export interface Health {
@@ -11,15 +11,15 @@ export interface Health {
 }
 
 export function hasRestingStop(account: Account, symbol: string): boolean {
-  return bookOf(account, symbol).claim?.state === 'resting';
+  return symbolState(account, symbol).order?.state === 'resting';
 }
 
 export function healthOf(account: Account, now: number): Health {
-  const unresolved = Object.values(account.books).flatMap(({ claim }) =>
-    claim && isUnresolved(claim, now) ? [claim.symbol] : [],
+  const unresolved = Object.values(account.symbols).flatMap(({ order }) =>
+    order && isUnresolved(order, now) ? [order.symbol] : [],
   );
   const unprotected = Object.keys(account.positions).filter((symbol) => {
-    const beingWorked = now < (bookOf(account, symbol).lease?.until ?? 0) && !unresolved.includes(symbol);
+    const beingWorked = now < (symbolState(account, symbol).lease?.until ?? 0) && !unresolved.includes(symbol);
     return !hasRestingStop(account, symbol) && !beingWorked;
   });
   return { unresolved, unprotected, locks: account.locks.filter((lock) => isInForce(lock, now)) };
@@ -27,6 +27,6 @@ export function healthOf(account: Account, now: number): Health {
 
 /** Symbols that need reconciling, whether or not they are still configured. */
 export function activeSymbols(account: Account): string[] {
-  const busy = Object.entries(account.books).filter(([, { claim, outbox }]) => claim || outbox.length > 0);
+  const busy = Object.entries(account.symbols).filter(([, { order, outbox }]) => order || outbox.length > 0);
   return [...new Set([...Object.keys(account.positions), ...busy.map(([symbol]) => symbol)])];
 }

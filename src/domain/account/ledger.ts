@@ -40,8 +40,8 @@ export function equityOf(account: Account, settings: Settings): Big {
 /** An entry's claim is its reservation, so the two cannot part. */
 export function reservedOf(account: Account): Big {
   let reserved = ZERO;
-  for (const { claim } of Object.values(account.books)) {
-    if (claim?.purpose === 'entry') reserved = reserved.plus(dec(claim.quantity).times(claim.arrivalPrice));
+  for (const { order } of Object.values(account.symbols)) {
+    if (order?.purpose === 'entry') reserved = reserved.plus(dec(order.quantity).times(order.arrivalPrice));
   }
   return reserved;
 }

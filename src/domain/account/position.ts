@@ -1,7 +1,7 @@
 import { dec, toDecimal } from '../decimal.js';
-import type { Origin } from '../orders/claim.js';
 import type { Fills, FundingPayment } from '../orders/order.js';
 import { averagePrice, feeOf } from '../orders/order-costs.js';
+import type { Origin } from '../orders/tracked-order.js';
 import type { ExitReason } from '../records/trade.js';
 import { signOf } from '../risk/action.js';
 import type { Position } from './account.js';

@@ -1,9 +1,9 @@
-import { isUnresolved } from '../orders/claim.js';
+import { isUnresolved } from '../orders/tracked-order.js';
 import type { Denial } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import { DAY_MS, HOUR_MS, isoTime } from '../time.js';
 import { nextMidnight } from '../triggers/zone.js';
-import { type Account, bookOf, type Lock } from './account.js';
+import { type Account, type Lock, symbolState } from './account.js';
 import { fallPct, roundedProfitOf } from './ledger.js';
 
 export function isInForce(lock: Lock, now: number): boolean {
@@ -13,16 +13,16 @@ export function isInForce(lock: Lock, now: number): boolean {
 /** Why the account allows no entry on the symbol now. Nothing here ever applies to an exit. */
 export function entryBlock(account: Account, symbol: string, now: number): Denial | null {
   if (account.paused) return { code: 'paused', message: 'Entries are paused until `tribunal resume`.', numbers: {} };
-  for (const { claim } of Object.values(account.books)) {
-    if (claim && (isUnresolved(claim, now) || (claim.symbol === symbol && claim.purpose === 'entry'))) {
-      const message = `The ${claim.purpose} order ${claim.clientId} on ${claim.symbol} is not resolved yet.`;
+  for (const { order } of Object.values(account.symbols)) {
+    if (order && (isUnresolved(order, now) || (order.symbol === symbol && order.purpose === 'entry'))) {
+      const message = `The ${order.purpose} order ${order.clientId} on ${order.symbol} is not resolved yet.`;
       return { code: 'order_unresolved', message, numbers: {} };
     }
   }
   const lock = account.locks.find((candidate) => isInForce(candidate, now));
   if (lock) return { code: lock.code, message: lock.message, numbers: lock.numbers };
   if (account.positions[symbol]) return { code: 'position_open', message: `${symbol} has a position.`, numbers: {} };
-  const { cooldownUntil } = bookOf(account, symbol);
+  const { cooldownUntil } = symbolState(account, symbol);
   if (now >= cooldownUntil) return null;
   const message = `${symbol} cools down after its last exit until ${isoTime(cooldownUntil)}.`;
   return { code: 'cooldown', message, numbers: { hoursLeft: (cooldownUntil - now) / HOUR_MS } };
@@ -47,7 +47,7 @@ export function resumed(account: Account): Account {
 }
 
 function isIdle(account: Account): boolean {
-  return Object.keys(account.positions).length === 0 && Object.values(account.books).every(({ claim }) => !claim);
+  return Object.keys(account.positions).length === 0 && Object.values(account.symbols).every(({ order }) => !order);
 }
 
 /** Ends locks and the day. Call it before booking anything, so that a loss counts against the new day. */

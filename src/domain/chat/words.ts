@@ -12,6 +12,8 @@ const ALERTS: Record<AlertCode, [string, string]> = {
   protection_lock: ['Entries are locked', '风控已锁定开仓'],
   budget_spent: ['The model budget is spent', '模型预算已用完'],
   foreign_orders: ['Orders that are not Tribunal’s', '发现非 Tribunal 订单'],
+  wrong_account: ['Wrong exchange account', '交易所账户不符'],
+  delisted: ['Symbol delisted', '交易对已下架'],
   traded_by_hand: ['Traded by hand', '检测到手动交易'],
   dust: ['A remainder is too small to sell', '剩余数量过小，无法卖出'],
 };

@@ -20,7 +20,7 @@ export interface Limits {
   usd: number;
 }
 
-export interface Claim {
+export interface Reservation {
   id: string;
   usd: Decimal;
   time: number;
@@ -35,15 +35,15 @@ export function committedUsd(spend: Spend, before = Number.POSITIVE_INFINITY): D
   return toDecimal(holds.reduce((sum, { usd }) => sum.plus(usd), dec(spend.settledUsd)));
 }
 
-export function standingOf(spend: Spend, claim: Claim, limits: Limits): Standing {
-  if (claim.id in spend.holds) return 'granted';
+export function standingOf(spend: Spend, reservation: Reservation, limits: Limits): Standing {
+  if (reservation.id in spend.holds) return 'granted';
   if (spend.calls >= limits.calls) return 'calls_spent';
-  const fits = (used: Decimal): boolean => Number(dec(used).plus(claim.usd)) <= limits.usd;
-  if (claim.usd === '0' || fits(committedUsd(spend))) return 'granted';
-  return fits(committedUsd(spend, claim.time - ROLE_DEADLINE_SECONDS * 1000)) ? 'wait' : 'usd_spent';
+  const fits = (used: Decimal): boolean => Number(dec(used).plus(reservation.usd)) <= limits.usd;
+  if (reservation.usd === '0' || fits(committedUsd(spend))) return 'granted';
+  return fits(committedUsd(spend, reservation.time - ROLE_DEADLINE_SECONDS * 1000)) ? 'wait' : 'usd_spent';
 }
 
-export function reserve(spend: Spend, { id, usd, time }: Claim): Spend {
+export function reserve(spend: Spend, { id, usd, time }: Reservation): Spend {
   if (id in spend.holds) return spend;
   const holds = usd === '0' ? spend.holds : { ...spend.holds, [id]: { usd, since: time } };
   return { ...spend, calls: spend.calls + 1, holds };

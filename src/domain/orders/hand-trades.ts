@@ -25,8 +25,8 @@ function surplus(position: Position, holding: Decimal): Big {
   return extra.gt(0) ? extra : ZERO;
 }
 
-function isOverdue({ shortSince }: Position, now: number): boolean {
-  return shortSince !== null && now - shortSince >= UNEXPLAINED_MS;
+function isOverdue({ missingSince }: Position, now: number): boolean {
+  return missingSince !== null && now - missingSince >= UNEXPLAINED_MS;
 }
 
 function closingFills({ side, venueIds }: Position, fills: OutsideFill[]): OutsideFill[] {
@@ -39,8 +39,8 @@ export function isShared({ others, instrument }: Position, dust: Decimal): boole
 }
 
 /** The usual case, which needs no arithmetic. */
-export function isUntouched({ side, quantity, others, shortSince }: Position, holding: Decimal): boolean {
-  return holding === (side === 'long' ? quantity : `-${quantity}`) && others === '0' && shortSince === null;
+export function isUntouched({ side, quantity, others, missingSince }: Position, holding: Decimal): boolean {
+  return holding === (side === 'long' ? quantity : `-${quantity}`) && others === '0' && missingSince === null;
 }
 
 /** How much of the position the venue no longer shows, if `others` of the holding is the user's. */
@@ -63,13 +63,13 @@ export function compareHolding(
 ): Position {
   if (shortfall(position, holding).eq(0)) {
     const others = surplus(position, holding).toFixed();
-    const same = others === position.others && position.shortSince === null;
-    return same ? position : { ...position, others, shortSince: null };
+    const same = others === position.others && position.missingSince === null;
+    return same ? position : { ...position, others, missingSince: null };
   }
   if (closingFills(position, fills).length > 0 || isOverdue(position, now)) {
     return { ...position, others: least(dec(position.others), dust).toFixed(), audit: 'needed' };
   }
-  return position.shortSince === null ? { ...position, shortSince: now } : position;
+  return position.missingSince === null ? { ...position, missingSince: now } : position;
 }
 
 /** Whatever the user sold before the stop ended was their own, even if nobody was looking. What follows is checked. */
@@ -115,7 +115,7 @@ export function bookHandTrades(
     ...rest,
     audit: 'none',
     others: least(surplus(rest, holding), rest.others).toFixed(),
-    shortSince: shortfall(rest, holding).gt(0) ? (before.shortSince ?? now) : null,
+    missingSince: shortfall(rest, holding).gt(0) ? (before.missingSince ?? now) : null,
   });
   if (filled.eq(0)) return audited;
   const priced = newest.length > 0 ? 'the real fills' : 'the last price, since no fill explains it';

@@ -1,5 +1,5 @@
 import type Big from 'big.js';
-import { type Account, bookOf, type Position } from '../account/account.js';
+import { type Account, type Position, symbolState } from '../account/account.js';
 import { dec, roundToStep } from '../decimal.js';
 import type { Settings } from '../settings/settings.js';
 
@@ -19,12 +19,12 @@ function isSpent(position: Position, market: Settings['exchange']['market']): bo
 
 /** The order state machine. It reads only the stored account, so any worker can go on where another stopped. */
 export function nextMove(account: Account, symbol: string, settings: Settings, now: number): Move {
-  const { claim } = bookOf(account, symbol);
+  const { order } = symbolState(account, symbol);
   const position = account.positions[symbol];
-  if (claim && claim.state !== 'resting') return 'follow';
+  if (order && order.state !== 'resting') return 'follow';
   if (!position) return 'rest';
   const mustExit = position.exit !== null && now >= position.exit.retryAt;
-  if (claim) return mustExit || position.audit !== 'none' || claim.stopPrice !== position.stop ? 'cancel' : 'rest';
+  if (order) return mustExit || position.audit !== 'none' || order.stopPrice !== position.stop ? 'cancel' : 'rest';
   if (isSpent(position, settings.exchange.market)) return 'finish';
   if (position.audit !== 'none') return 'audit';
   if (mustExit) return 'exit';

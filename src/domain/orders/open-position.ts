@@ -2,16 +2,16 @@ import { type Account, type Position, withPosition } from '../account/account.js
 import { dec } from '../decimal.js';
 import { signOf } from '../risk/action.js';
 import { stopPrice } from '../risk/stops.js';
-import { type Claim, claimedAt } from './claim.js';
 import type { OrderState } from './order.js';
 import { averagePrice, feeOf } from './order-costs.js';
 import { post } from './outbox.js';
+import { claimedAt, type TrackedOrder } from './tracked-order.js';
 
 /** Turns a filled entry into a position. The stop keeps its planned distance from the real fill. */
-export function openPosition(account: Account, claim: Claim, state: OrderState): Account {
-  const { action, intent, instrument, others } = claim.entry ?? {};
-  if (!action?.proposal || !intent || !instrument || !others) throw new TypeError(`${claim.clientId} is no entry`);
-  const { symbol, origin } = claim;
+export function openPosition(account: Account, order: TrackedOrder, state: OrderState): Account {
+  const { action, intent, instrument, others } = order.entry ?? {};
+  if (!action?.proposal || !intent || !instrument || !others) throw new TypeError(`${order.clientId} is no entry`);
+  const { symbol, origin } = order;
   const { side, price, stop: plannedStop, target, trails } = action.proposal;
   const { time } = state;
   const entryPrice = averagePrice(state.cost, state.filled);
@@ -41,13 +41,13 @@ export function openPosition(account: Account, claim: Claim, state: OrderState):
     fees: feeOf(state).toFixed(),
     funding: '0',
     // A part may have filled, and paid funding, before the order's last change.
-    fundedTo: Math.min(time, claimedAt(claim)),
+    fundedTo: Math.min(time, claimedAt(order)),
     fundingCheckedAt: time,
     closed: null,
     others,
     venueIds: [],
     handFillsTo: time,
-    shortSince: null,
+    missingSince: null,
     audit: 'none',
     exit: null,
     failures: 0,

@@ -8,6 +8,17 @@ export interface OrderRef {
   symbol: string;
   /** Venues keep stops apart from other orders. Tribunal itself sends no `limit` order. */
   kind: 'market' | 'stop' | 'limit';
+  /** Set for an order that the user placed, which may have no client id. The venue is then asked by this. */
+  venueId?: string | undefined;
+}
+
+export interface OpenOrder extends OrderRef {
+  venueId: string;
+  side: OrderSide;
+  /** Null if it closes the whole position, whatever its size. */
+  quantity: Decimal | null;
+  /** The fixed trigger of a stop-loss. Null for any other order, a take-profit or a trailing stop included. */
+  stopPrice: Decimal | null;
 }
 
 export interface OrderRequest extends OrderRef {
@@ -17,6 +28,8 @@ export interface OrderRequest extends OrderRef {
   stopPrice: Decimal | null;
   /** True for every exit and stop. */
   reduceOnly: boolean;
+  /** A stop that the same request cancels first. If it is no longer there untouched, the order is rejected. */
+  replaces?: OrderRef | undefined;
 }
 
 export interface OrderState {
@@ -34,12 +47,19 @@ export interface OrderState {
   feeBase: Decimal;
   /** The last fill or change. */
   time: number;
+  /** A stop's trigger as it stands now, where the venue says. */
+  stopPrice?: Decimal | undefined;
 }
+
+/** `price_limit`: the market is outside the band in which the venue trades. `expired`: the request came too late. */
+export type RejectionCause = 'access' | 'funds' | 'size' | 'would_trigger' | 'price_limit' | 'expired' | 'other';
 
 /** Only a listed, definite refusal is `rejected`. Whatever else goes wrong is `unresolved`: the order may exist. */
 export type SendResult =
   | { outcome: 'accepted' }
-  | { outcome: 'rejected'; cause: 'access' | 'funds' | 'size' | 'would_trigger' | 'expired' | 'other'; message: string }
+  | { outcome: 'rejected'; cause: RejectionCause; message: string }
+  /** The venue did not look at the order. It may be asked again from `retryAt`. */
+  | { outcome: 'throttled'; retryAt: number; message: string }
   | { outcome: 'unresolved'; message: string };
 
 export interface OutsideFill {
@@ -53,7 +73,7 @@ export interface OutsideFill {
 }
 
 /** What was traded, by whatever order. */
-export type Fills = Omit<OrderState, 'status' | 'venueId'>;
+export type Fills = Omit<OrderState, 'status' | 'venueId' | 'stopPrice'>;
 
 export interface FundingPayment {
   id: string;

@@ -7,8 +7,8 @@ import { byteLength } from '../models/text-size.js';
 import { type Denial, type EntryIntent, hold, type Plan } from '../risk/action.js';
 import { gateEntry } from '../risk/gates.js';
 import { isoTime } from '../time.js';
+import { type Claimant, claimOrder } from './claim-order.js';
 import { installationOf } from './client-id.js';
-import { type Claimant, withClaim } from './make-claim.js';
 import type { OrderRef } from './order.js';
 import { post, raise } from './outbox.js';
 
@@ -94,5 +94,5 @@ export function reviewEntry(
     arrivalPrice: toDecimal(price),
     entry: { action, intent, instrument, others: holding },
   } as const;
-  return withClaim(account, order, claimant);
+  return claimOrder(account, order, claimant);
 }

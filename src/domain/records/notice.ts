@@ -15,6 +15,8 @@ export type AlertCode =
   | 'budget_spent'
   | 'foreign_orders'
   | 'traded_by_hand'
+  | 'wrong_account'
+  | 'delisted'
   | 'dust';
 
 /** Something the people behind an account should hear of. */

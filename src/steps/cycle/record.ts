@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { bookOf } from '../../domain/account/account.js';
+import { symbolState } from '../../domain/account/account.js';
 import { type Decision, decisionKey } from '../../domain/records/decision.js';
 import type { Plan } from '../../domain/risk/action.js';
 import { HOUR_MS } from '../../domain/time.js';
@@ -21,7 +21,7 @@ const MAX_ERROR_CHARACTERS = 1000;
 
 /** A run can fail after its order has gone out, and then only the account knows what was traded. */
 async function withOutcome({ store }: Core, run: Run, { id, symbol }: Plan): Promise<Run> {
-  const action = await outcomeOf(store, bookOf(await readAccount(store), symbol), id);
+  const action = await outcomeOf(store, symbolState(await readAccount(store), symbol), id);
   return action ? { ...run, action } : run;
 }
 

@@ -113,10 +113,10 @@ export function createBudget(
     let standing = 'wait' as Standing;
     let alerts = false;
     for (;;) {
-      const claim = { id, usd, time: clock.now() };
+      const reservation = { id, usd, time: clock.now() };
       await update[purse.scope](purse.key, (spend) => {
-        standing = standingOf(spend, claim, purse.limits);
-        if (standing === 'granted') return reserve(spend, claim);
+        standing = standingOf(spend, reservation, purse.limits);
+        if (standing === 'granted') return reserve(spend, reservation);
         alerts = notifier !== undefined && standing !== 'wait' && (spend.alertedBy ?? id) === id;
         return alerts ? { ...spend, alertedBy: id } : spend;
       });

@@ -9,8 +9,8 @@ import { symbolSchema } from '../../domain/settings/settings.js';
 import { TRADES } from '../../ports/collections.js';
 import { readAccount } from './account-item.js';
 import { advance } from './advance.js';
-import { atDesk, type Trading } from './desk.js';
-import { followClaim } from './follow-claim.js';
+import { followOrder } from './follow-order.js';
+import { type Trading, workOn } from './order-worker.js';
 import { pause } from './pause.js';
 
 export const closeRequestSchema = z.union([
@@ -28,24 +28,24 @@ export interface CloseReport {
 async function closeSymbol(context: Trading, symbol: string): Promise<CloseReport['results'][number]> {
   let id: string | undefined;
   try {
-    const desk = await atDesk(context, symbol, async (desk) => {
+    const worker = await workOn(context, symbol, async (worker) => {
       // The wish is stored first, so that the monitor carries it out should this worker fail.
       const wish = async (): Promise<void> => {
-        const { position } = desk;
+        const { position } = worker;
         if (!position) return;
         id = position.id;
-        await desk.commit((account) => withPosition(account, withExit(position, 'close')));
+        await worker.commit((account) => withPosition(account, withExit(position, 'close')));
       };
-      const entering = !desk.position;
+      const entering = !worker.position;
       await wish();
-      if (!(await followClaim(desk))) return;
+      if (!(await followOrder(worker))) return;
       if (entering) await wish();
-      await advance(desk);
+      await advance(worker);
     });
-    if (desk.position) {
+    if (worker.position) {
       return { symbol, trade: null, error: 'The exit has not filled. Tribunal tries again at every reconciliation.' };
     }
-    if (desk.book.claim) {
+    if (worker.state.order) {
       return { symbol, trade: null, error: 'An entry order is unresolved. Close again once it is resolved.' };
     }
     const trade = id === undefined ? undefined : await context.store.get(TRADES, decisionKey(id));

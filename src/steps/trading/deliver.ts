@@ -1,4 +1,4 @@
-import type { Book, Letter } from '../../domain/orders/book.js';
+import type { OutboxEntry, SymbolState } from '../../domain/orders/symbol-state.js';
 import { decisionKey } from '../../domain/records/decision.js';
 import { type Action, actionSchema } from '../../domain/risk/action.js';
 import { isoTime } from '../../domain/time.js';
@@ -10,29 +10,29 @@ import type { Core } from '../context.js';
 export const EXECUTIONS: Collection<Action> = { name: 'execution', format: 1, schema: actionSchema, keepDays: 30 };
 
 /** The outbox is read first: an outcome leaves it only once it is stored, so one of the two has it. */
-export async function outcomeOf(store: Store, { outbox }: Book, planId: string): Promise<Action | undefined> {
-  for (const letter of outbox) {
-    if (letter.kind === 'outcome' && letter.planId === planId) return letter.action;
+export async function outcomeOf(store: Store, { outbox }: SymbolState, planId: string): Promise<Action | undefined> {
+  for (const entry of outbox) {
+    if (entry.kind === 'outcome' && entry.planId === planId) return entry.action;
   }
   return (await store.get(EXECUTIONS, planId))?.value;
 }
 
-/** Copies a letter out of the account item. After a crash a record is not written again, but an alert may repeat. */
-export async function deliver({ store, notifier }: Core, symbol: string, letter: Letter): Promise<void> {
-  switch (letter.kind) {
+/** Copies a entry out of the account item. After a crash a record is not written again, but an alert may repeat. */
+export async function deliver({ store, notifier }: Core, symbol: string, entry: OutboxEntry): Promise<void> {
+  switch (entry.kind) {
     case 'fill': {
-      const { tca } = letter;
+      const { tca } = entry;
       const isNew = await store.put(TCA, `${isoTime(tca.time)}#${tca.orderId}`, tca, ABSENT);
-      if (isNew && tca.fillPrice !== null) notifier.notify(letter);
+      if (isNew && tca.fillPrice !== null) notifier.notify(entry);
       return;
     }
     case 'closed':
-      if (await store.put(TRADES, decisionKey(letter.trade.id), letter.trade, ABSENT)) notifier.notify(letter);
+      if (await store.put(TRADES, decisionKey(entry.trade.id), entry.trade, ABSENT)) notifier.notify(entry);
       return;
     case 'outcome':
-      await store.put(EXECUTIONS, letter.planId, letter.action, ABSENT);
+      await store.put(EXECUTIONS, entry.planId, entry.action, ABSENT);
       return;
     case 'alert':
-      notifier.notify({ ...letter, symbol: letter.code === 'protection_lock' ? null : symbol });
+      notifier.notify({ ...entry, symbol: entry.code === 'protection_lock' ? null : symbol });
   }
 }

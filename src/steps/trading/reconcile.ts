@@ -5,10 +5,10 @@ import { candleEnd } from '../../domain/market/candle.js';
 import { compareHolding, isUntouched, shortfall } from '../../domain/orders/hand-trades.js';
 import { HOUR_MS } from '../../domain/time.js';
 import { advance, catchUp } from './advance.js';
-import { atDesk, type Desk, type Trading } from './desk.js';
+import { type OrderWorker, type Trading, workOn } from './order-worker.js';
 
-function update(desk: Desk, position: Position): Promise<void> | undefined {
-  return position === desk.position ? undefined : desk.commit((account) => withPosition(account, position));
+function update(worker: OrderWorker, position: Position): Promise<void> | undefined {
+  return position === worker.position ? undefined : worker.commit((account) => withPosition(account, position));
 }
 
 async function newCloses({ market }: Trading, { symbol, trailedTo, openedAt }: Position): Promise<Closes> {
@@ -18,43 +18,43 @@ async function newCloses({ market }: Trading, { symbol, trailedTo, openedAt }: P
   return { closes: candles.map(({ close }) => close), closeTime, atr: facts.atr };
 }
 
-async function checkPrice(desk: Desk, position: Position): Promise<void> {
-  const { market, settings, clock } = desk.context;
+async function checkPrice(worker: OrderWorker, position: Position): Promise<void> {
+  const { market, settings, clock } = worker.context;
   const { trails, trailedTo } = position;
   const due = trails && (trailedTo === null || clock.now() >= candleEnd(trailedTo, market.timeframe));
-  const closes = due ? await newCloses(desk.context, position) : null;
-  const quote = await market.quote(desk.symbol);
-  await update(desk, reviewPosition(position, quote, closes, settings, clock.now()));
+  const closes = due ? await newCloses(worker.context, position) : null;
+  const quote = await market.quote(worker.symbol);
+  await update(worker, reviewPosition(position, quote, closes, settings, clock.now()));
 }
 
-async function checkHolding(desk: Desk, position: Position): Promise<void> {
-  const { exchange, clock } = desk.context;
-  if (!desk.book.claim) return;
-  const holding = await exchange.holding(desk.symbol);
+async function checkHolding(worker: OrderWorker, position: Position): Promise<void> {
+  const { exchange, clock } = worker.context;
+  if (!worker.state.order) return;
+  const holding = await exchange.holding(worker.symbol);
   if (isUntouched(position, holding)) return;
-  const fills = shortfall(position, holding).gt(0) ? await exchange.fills(desk.symbol, position.handFillsTo) : [];
-  await update(desk, compareHolding(position, holding, fills, desk.book.dust, clock.now()));
+  const fills = shortfall(position, holding).gt(0) ? await exchange.fills(worker.symbol, position.handFillsTo) : [];
+  await update(worker, compareHolding(position, holding, fills, worker.state.dust, clock.now()));
 }
 
 /** Venues settle funding on the hour. A payment that is listed late is found the hour after, or at the close. */
-async function checkFunding(desk: Desk, position: Position): Promise<void> {
-  const { exchange, settings, clock } = desk.context;
+async function checkFunding(worker: OrderWorker, position: Position): Promise<void> {
+  const { exchange, settings, clock } = worker.context;
   const now = clock.now();
   const sameHour = Math.floor(now / HOUR_MS) === Math.floor(position.fundingCheckedAt / HOUR_MS);
   if (settings.exchange.market === 'spot' || sameHour) return;
-  await update(desk, funded(position, await exchange.funding(desk.symbol, position.fundedTo), now));
+  await update(worker, funded(position, await exchange.funding(worker.symbol, position.fundedTo), now));
 }
 
 const CHECKS = [checkPrice, checkHolding, checkFunding];
 
-async function reconcileDesk(desk: Desk): Promise<void> {
-  let settled = (desk.position ?? desk.book.claim) !== null && (await catchUp(desk));
+async function reconcileSymbol(worker: OrderWorker): Promise<void> {
+  let settled = (worker.position ?? worker.state.order) !== null && (await catchUp(worker));
   for (const check of CHECKS) {
-    if (!settled || !desk.position) break;
-    await check(desk, desk.position);
-    if (desk.move !== 'rest') settled = await advance(desk);
+    if (!settled || !worker.position) break;
+    await check(worker, worker.position);
+    if (worker.move !== 'rest') settled = await advance(worker);
   }
-  await desk.commit((account) => account);
+  await worker.commit((account) => account);
 }
 
 /**
@@ -62,5 +62,5 @@ async function reconcileDesk(desk: Desk): Promise<void> {
  * so that a failing price or balance query cannot keep a stop from being restored.
  */
 export async function reconcile(context: Trading, symbol: string): Promise<Account> {
-  return (await atDesk(context, symbol, reconcileDesk)).account;
+  return (await workOn(context, symbol, reconcileSymbol)).account;
 }

@@ -3,7 +3,7 @@ import { hasRestingStop, healthOf } from '../../domain/account/health.js';
 import { drawdownPct, equityOf, exposureOf, openProfitOf, profitOf } from '../../domain/account/ledger.js';
 import { passTime } from '../../domain/account/protections.js';
 import { type Decimal, toDecimal } from '../../domain/decimal.js';
-import { type Claim, claimedAt, isUnresolved } from '../../domain/orders/claim.js';
+import { claimedAt, isUnresolved, type TrackedOrder } from '../../domain/orders/tracked-order.js';
 import type { Prediction } from '../../domain/records/prediction.js';
 import type { ExitReason, Trade } from '../../domain/records/trade.js';
 import type { Scoreboard } from '../../domain/scoring/scoreboard.js';
@@ -39,7 +39,7 @@ export interface Status {
   drawdownPct: number;
   positions: PositionStatus[];
   /** Every order but the stops that rest. */
-  orders: (Pick<Claim, 'clientId' | 'symbol' | 'purpose' | 'side' | 'quantity'> & {
+  orders: (Pick<TrackedOrder, 'clientId' | 'symbol' | 'purpose' | 'side' | 'quantity'> & {
     claimedAt: string;
     unresolved: boolean;
   })[];
@@ -69,12 +69,12 @@ function positionStatus(account: Account, position: Position): PositionStatus {
   };
 }
 
-function bookStatus(account: Account, now: number): Pick<Status, 'orders' | 'cooldowns' | 'dust'> {
+function symbolsStatus(account: Account, now: number): Pick<Status, 'orders' | 'cooldowns' | 'dust'> {
   const status: Pick<Status, 'orders' | 'cooldowns' | 'dust'> = { orders: [], cooldowns: [], dust: [] };
-  for (const [symbol, { claim, cooldownUntil, dust }] of Object.entries(account.books)) {
-    if (claim && claim.state !== 'resting') {
-      const { clientId, purpose, side, quantity } = claim;
-      const age = { claimedAt: isoTime(claimedAt(claim)), unresolved: isUnresolved(claim, now) };
+  for (const [symbol, { order, cooldownUntil, dust }] of Object.entries(account.symbols)) {
+    if (order && order.state !== 'resting') {
+      const { clientId, purpose, side, quantity } = order;
+      const age = { claimedAt: isoTime(claimedAt(order)), unresolved: isUnresolved(order, now) };
       status.orders.push({ clientId, symbol, purpose, side, quantity, ...age });
     }
     if (now < cooldownUntil) status.cooldowns.push({ symbol, until: isoTime(cooldownUntil) });
@@ -117,7 +117,7 @@ export async function readStatus(core: Core): Promise<Status> {
       ...lock,
       until: lock.until === null ? null : isoTime(lock.until),
     })),
-    ...bookStatus(account, now),
+    ...symbolsStatus(account, now),
     trades: trades.map(({ value }) => tradeJson(value)),
     lastDecision: last ? decisionStatus(last.value) : null,
     modelSpend,

@@ -11,7 +11,7 @@ import { openAccount, SYMBOL } from '../../support/venues/account.js';
 import { PLACING, VENUE_MARKETS } from '../../support/venues/venue.js';
 
 /** The production steps on a loopback venue, with a plan to follow a trend from 60,000 behind a 3% stop. */
-async function openDesk(test, options, side = 'long') {
+async function openTrader(test, options, side = 'long') {
   const { venue, send: _, ...ports } = await openAccount(test, { settings: { capital: 10_000 }, ...options });
   const context = { ...testContext(), ...ports };
   const { settings, clock, market, store, notices } = context;
@@ -47,7 +47,7 @@ describe.concurrent.for(VENUE_MARKETS)('the trading steps on $id $market', (opti
   const spot = options.market === 'spot';
 
   test('entry, stop, trail and exit leave the ledger equal to the venue', async (test) => {
-    const { context, venue, plan, stops, trades, alerts, gain } = await openDesk(test, options);
+    const { context, venue, plan, stops, trades, alerts, gain } = await openTrader(test, options);
     const { expect } = test;
     expect(await executePlan(context, plan)).toMatchObject({ kind: 'enter', side: 'long', stop: '58200' });
     expect(stops()).toEqual(['58200']);
@@ -73,8 +73,8 @@ describe.concurrent.for(VENUE_MARKETS)('the trading steps on $id $market', (opti
 
   test('a stop that fills between runs is booked at its real fill, and the user’s coins stay', async (test) => {
     const side = spot ? 'long' : 'short';
-    const desk = await openDesk(test, { ...options, balances: spot ? { BTC: '2' } : {} }, side);
-    const { context, venue, plan, trades, gain } = desk;
+    const trading = await openTrader(test, { ...options, balances: spot ? { BTC: '2' } : {} }, side);
+    const { context, venue, plan, trades, gain } = trading;
     await executePlan(context, plan);
     context.clock.time += 30 * MINUTE_MS;
     const gapped = spot ? 57_000 : 63_000;
@@ -87,7 +87,7 @@ describe.concurrent.for(VENUE_MARKETS)('the trading steps on $id $market', (opti
   });
 
   test('lost replies and a repeated delivery make one entry and one stop', async (test) => {
-    const { context, venue, plan, stops, entries } = await openDesk(test, options);
+    const { context, venue, plan, stops, entries } = await openTrader(test, options);
     venue.failNext({ match: PLACING, handled: true, drop: true, times: 2 });
     venue.book.lag.lookups = 2;
     const action = await executePlan(context, plan);
@@ -98,7 +98,7 @@ describe.concurrent.for(VENUE_MARKETS)('the trading steps on $id $market', (opti
   });
 
   test('an entry that never arrived is dropped, not sent again', async (test) => {
-    const { context, venue, plan, entries } = await openDesk(test, options);
+    const { context, venue, plan, entries } = await openTrader(test, options);
     venue.failNext({ match: PLACING, drop: true });
     await executePlan(context, plan);
     await reconcile(context, SYMBOL);
@@ -107,7 +107,7 @@ describe.concurrent.for(VENUE_MARKETS)('the trading steps on $id $market', (opti
   });
 
   test('a rejected stop closes the position, with an alert', async (test) => {
-    const { context, venue, plan, trades, alerts, gain } = await openDesk(test, options);
+    const { context, venue, plan, trades, alerts, gain } = await openTrader(test, options);
     venue.failNext({ match: PLACING, skip: 1, refuse: 'tick' });
     await executePlan(context, plan);
     const [trade] = await trades();
@@ -118,7 +118,7 @@ describe.concurrent.for(VENUE_MARKETS)('the trading steps on $id $market', (opti
   });
 
   test('a stop that was removed is restored, and a sale by hand is booked at its fills', async (test) => {
-    const { context, venue, plan, stops, trades, gain } = await openDesk(test, options);
+    const { context, venue, plan, stops, trades, gain } = await openTrader(test, options);
     await executePlan(context, plan);
     const removeStop = () => venue.book.cancel((order) => order.stopPrice);
     removeStop();

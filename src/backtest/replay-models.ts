@@ -8,7 +8,7 @@ import type { Core } from '../steps/context.js';
 import { createCommittee } from '../wiring/committee.js';
 import { ReplyCache } from './reply-cache.js';
 
-export interface DeskOptions {
+export interface ReplayModelsOptions {
   secrets: Secrets;
   cacheFolder: string;
   /** The most that this command may pay for new replies. */
@@ -19,7 +19,7 @@ export interface DeskOptions {
 const RESUME = 'Its replies so far are cached: run the same command again to go on without paying for them twice.';
 
 /** Everything that one command asks of models goes through here: the reply cache first, then one budget. */
-export class ModelDesk {
+export class ReplayModels {
   /** Paid by this command. A cached reply costs nothing here, and its first price in the results. */
   paidUsd = 0;
   newCalls = 0;
@@ -27,7 +27,7 @@ export class ModelDesk {
   readonly #cache: ReplyCache;
   #failure: unknown = null;
 
-  constructor(readonly options: DeskOptions) {
+  constructor(readonly options: ReplayModelsOptions) {
     this.#cache = new ReplyCache(options.cacheFolder);
   }
 

@@ -124,7 +124,7 @@ export function tradeOf(overrides = {}) {
 }
 
 /** An account on a small candle table, with the steps of reflection at hand. */
-export function scoringDesk(rows, { settings, funding, ...overrides } = {}) {
+export function scoredAccount(rows, { settings, funding, ...overrides } = {}) {
   const context = testContext({
     settings,
     history: { ...history(rows), series: { funding } },

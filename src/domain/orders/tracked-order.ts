@@ -19,7 +19,7 @@ export const originSchema = z.object({ decisionId: z.string(), time: z.number(),
 export type Origin = z.infer<typeof originSchema>;
 
 /** The right to send one order once. It is written before the order is sent, and removed when the order is final. */
-export const claimSchema = z.object({
+export const trackedOrderSchema = z.object({
   clientId: z.string(),
   symbol: z.string(),
   purpose: z.enum(['entry', 'exit', 'stop']),
@@ -41,25 +41,25 @@ export const claimSchema = z.object({
     .object({ action: actionSchema, intent: entryIntentSchema, instrument: instrumentSchema, others: decimalSchema })
     .nullable(),
 });
-export type Claim = z.infer<typeof claimSchema>;
+export type TrackedOrder = z.infer<typeof trackedOrderSchema>;
 
-export function claimedAt(claim: Claim): number {
-  return claim.sendBy - SEND_WITHIN_MS;
+export function claimedAt(order: TrackedOrder): number {
+  return order.sendBy - SEND_WITHIN_MS;
 }
 
-export function requestOf({ clientId, symbol, purpose, side, quantity, stopPrice }: Claim): OrderRequest {
+export function requestOf({ clientId, symbol, purpose, side, quantity, stopPrice }: TrackedOrder): OrderRequest {
   const kind = purpose === 'stop' ? 'stop' : 'market';
   return { clientId, symbol, kind, side, quantity, stopPrice, reduceOnly: purpose !== 'entry' };
 }
 
 /** An order in its first seconds is merely in flight, so symbols that enter together do not block each other. */
-export function isUnresolved(claim: Claim, now: number): boolean {
-  return claim.state === 'unanswered' || (claim.state !== 'resting' && now > claim.since + SEND_WITHIN_MS);
+export function isUnresolved(order: TrackedOrder, now: number): boolean {
+  return order.state === 'unanswered' || (order.state !== 'resting' && now > order.since + SEND_WITHIN_MS);
 }
 
 /** Adds a lookup that found nothing, if it was asked late enough to prove something. */
-export function addMiss(misses: number[], askedAt: number, claim: Claim, receiveWindowMs: number): number[] {
-  const earliest = Math.max(claim.sendBy + receiveWindowMs + GRACE_MS, (misses.at(-1) ?? 0) + MISS_SPACING_MS);
+export function addMiss(misses: number[], askedAt: number, order: TrackedOrder, receiveWindowMs: number): number[] {
+  const earliest = Math.max(order.sendBy + receiveWindowMs + GRACE_MS, (misses.at(-1) ?? 0) + MISS_SPACING_MS);
   return askedAt >= earliest ? [...misses, askedAt] : misses;
 }
 
@@ -68,6 +68,6 @@ export function isMissing(misses: number[]): boolean {
 }
 
 /** A market order that left a trace is not given up merely because lookups lag. */
-export function isInDoubt(claim: Claim, now: number): boolean {
-  return claim.purpose !== 'stop' && now < claim.sendBy + DOUBT_MS;
+export function isInDoubt(order: TrackedOrder, now: number): boolean {
+  return order.purpose !== 'stop' && now < order.sendBy + DOUBT_MS;
 }

@@ -24,7 +24,7 @@ const orderSchema = z.object({
 });
 export type PaperOrder = z.infer<typeof orderSchema>;
 
-const bookSchema = z.object({
+const paperSymbolSchema = z.object({
   holding: decimalSchema,
   /** All quote currency received on this symbol less all paid. */
   cash: decimalSchema,
@@ -34,12 +34,12 @@ const bookSchema = z.object({
   fundedTo: z.number(),
   payments: z.array(z.object({ id: z.string(), time: z.number(), amount: decimalSchema })),
 });
-export type PaperBook = z.infer<typeof bookSchema>;
+export type PaperSymbol = z.infer<typeof paperSymbolSchema>;
 
 /** The paper venue's side of things, one item a symbol. The ledger learns of it only through the Exchange port. */
-export const PAPER: Collection<PaperBook> = { name: 'paper', format: 1, schema: bookSchema };
+export const PAPER: Collection<PaperSymbol> = { name: 'paper', format: 1, schema: paperSymbolSchema };
 
-export const EMPTY_BOOK: PaperBook = {
+export const NEW_PAPER_SYMBOL: PaperSymbol = {
   holding: '0',
   cash: '0',
   lastPrice: '0',
@@ -50,50 +50,53 @@ export const EMPTY_BOOK: PaperBook = {
 };
 
 /** Adds the order, or replaces its earlier state. */
-export function withOrder(book: PaperBook, order: PaperOrder): PaperBook {
-  const at = book.orders.findLastIndex(({ venueId }) => venueId === order.venueId);
-  if (at >= 0) return { ...book, orders: book.orders.with(at, order) };
-  const all = [...book.orders, order];
-  return { ...book, orders: all.filter(({ status }, index) => status === 'open' || index >= all.length - ORDERS_KEPT) };
+export function withOrder(paper: PaperSymbol, order: PaperOrder): PaperSymbol {
+  const at = paper.orders.findLastIndex(({ venueId }) => venueId === order.venueId);
+  if (at >= 0) return { ...paper, orders: paper.orders.with(at, order) };
+  const all = [...paper.orders, order];
+  return {
+    ...paper,
+    orders: all.filter(({ status }, index) => status === 'open' || index >= all.length - ORDERS_KEPT),
+  };
 }
 
 /** Fills the order at `price` less slippage, for a fee in the quote currency. */
 export function filled(
-  book: PaperBook,
+  paper: PaperSymbol,
   order: PaperOrder,
   price: number,
   time: number,
   { slippageBps, feeBps }: Settings['exchange'],
-): PaperBook {
+): PaperSymbol {
   const sign = order.side === 'buy' ? 1 : -1;
-  const reducible = dec(book.holding).times(-sign);
+  const reducible = dec(paper.holding).times(-sign);
   const quantity = order.reduceOnly && reducible.lt(order.quantity) ? reducible : dec(order.quantity);
-  if (quantity.lte(0)) return withOrder(book, { ...order, status: 'done', time });
+  if (quantity.lte(0)) return withOrder(paper, { ...order, status: 'done', time });
   const fillPrice = dec((price * (1 + (sign * slippageBps) / 10_000)).toPrecision(12));
   const cost = quantity.times(fillPrice);
   const fee = cost.times(feeBps).times('0.0001').round(8);
   const traded = {
-    ...book,
-    holding: quantity.times(sign).plus(book.holding).toFixed(),
-    cash: dec(book.cash).minus(cost.times(sign)).minus(fee).toFixed(),
+    ...paper,
+    holding: quantity.times(sign).plus(paper.holding).toFixed(),
+    cash: dec(paper.cash).minus(cost.times(sign)).minus(fee).toFixed(),
     lastPrice: fillPrice.toFixed(),
-    ...(Number(book.holding) === 0 && { fundedTo: time, payments: [] }),
+    ...(Number(paper.holding) === 0 && { fundedTo: time, payments: [] }),
   };
   const fill = { filled: quantity.toFixed(), price: traded.lastPrice, fee: fee.toFixed() };
   return withOrder(traded, { ...order, ...fill, status: 'done', time });
 }
 
 /** Settles funding. A long pays a positive rate. However many payments are new, all stay until the next are made. */
-export function paidFunding(book: PaperBook, rates: (Observation & { price: number })[]): PaperBook {
+export function paidFunding(paper: PaperSymbol, rates: (Observation & { price: number })[]): PaperSymbol {
   const payments = rates.map(({ knownAt, value, price }) => ({
     id: String(knownAt),
     time: knownAt,
-    amount: dec(book.holding).times(price).times(-value).round(8).toFixed(),
+    amount: dec(paper.holding).times(price).times(-value).round(8).toFixed(),
   }));
   return {
-    ...book,
-    cash: payments.reduce((cash, { amount }) => cash.plus(amount), dec(book.cash)).toFixed(),
-    fundedTo: payments.at(-1)?.time ?? book.fundedTo,
-    payments: [...book.payments.slice(-PAYMENTS_KEPT), ...payments],
+    ...paper,
+    cash: payments.reduce((cash, { amount }) => cash.plus(amount), dec(paper.cash)).toFixed(),
+    fundedTo: payments.at(-1)?.time ?? paper.fundedTo,
+    payments: [...paper.payments.slice(-PAYMENTS_KEPT), ...payments],
   };
 }

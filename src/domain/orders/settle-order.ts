@@ -1,13 +1,13 @@
-import { type Account, bookOf, type Position, withBook, withPosition } from '../account/account.js';
+import { type Account, type Position, symbolState, withPosition, withSymbolState } from '../account/account.js';
 import { reduced, withExit } from '../account/position.js';
 import { hold } from '../risk/action.js';
 import { isoDate, MINUTE_MS } from '../time.js';
-import type { Claim } from './claim.js';
 import { afterStopEnded } from './hand-trades.js';
 import { openPosition } from './open-position.js';
 import type { OrderState, SendResult } from './order.js';
 import { tcaOf } from './order-costs.js';
 import { post, raise } from './outbox.js';
+import type { TrackedOrder } from './tracked-order.js';
 
 const MOST_FAILURES = 3;
 const RETRY_MS = MINUTE_MS;
@@ -46,75 +46,75 @@ function exitFailed(account: Account, position: Position, failure: Failure, now:
 }
 
 /** An entry is dropped for good. A stop or an exit gets a new claim from the next move. */
-function failed(before: Account, claim: Claim, failure: Failure, now: number): Account {
-  const { symbol, purpose } = claim;
-  const account = withBook(before, symbol, { claim: null });
+function failed(before: Account, order: TrackedOrder, failure: Failure, now: number): Account {
+  const { symbol, purpose } = order;
+  const account = withSymbolState(before, symbol, { order: null });
   const position = account.positions[symbol];
   if (!position) {
-    const action = hold({ ...failure, numbers: {} }, claim.entry?.action.proposal);
-    return post(account, symbol, { kind: 'outcome', planId: claim.origin.decisionId, action });
+    const action = hold({ ...failure, numbers: {} }, order.entry?.action.proposal);
+    return post(account, symbol, { kind: 'outcome', planId: order.origin.decisionId, action });
   }
   // An order that was once alive, and has gone without a fill, may have gone by the user's hand.
-  const audit = claim.state === 'resting' || claim.state === 'cancelling' ? 'needed' : 'wanted';
+  const audit = order.state === 'resting' || order.state === 'cancelling' ? 'needed' : 'wanted';
   return (purpose === 'stop' ? stopFailed : exitFailed)(account, { ...position, audit }, failure, now);
 }
 
 export function settleRejected(
   before: Account,
-  claim: Claim,
+  order: TrackedOrder,
   { cause, message: reply }: Extract<SendResult, { outcome: 'rejected' }>,
   now: number,
 ): Account {
-  const { symbol } = claim;
-  const message = `The exchange rejected the ${claim.purpose} order (${reply}).`;
+  const { symbol } = order;
+  const message = `The exchange rejected the ${order.purpose} order (${reply}).`;
   let account = cause === 'access' ? raise(before, symbol, 'key_rejected', isoDate(now), message) : before;
   const position = account.positions[symbol];
   // The price passed a trailed stop while it was being moved: that is the stop's own exit, and no fault.
   if (cause === 'would_trigger' && position && position.stops.length > 1 && !position.exit) {
     account = withPosition(account, withExit(position, 'trailing_stop'));
   }
-  return failed(account, claim, { code: 'order_rejected', message, final: cause !== 'expired' }, now);
+  return failed(account, order, { code: 'order_rejected', message, final: cause !== 'expired' }, now);
 }
 
-function stopEnded(account: Account, { symbol, purpose }: Claim, time: number): Account {
+function stopEnded(account: Account, { symbol, purpose }: TrackedOrder, time: number): Account {
   const position = account.positions[symbol];
   if (purpose !== 'stop' || !position) return account;
-  return withPosition(account, afterStopEnded(position, time, bookOf(account, symbol).dust));
+  return withPosition(account, afterStopEnded(position, time, symbolState(account, symbol).dust));
 }
 
-export function settleMissing(before: Account, claim: Claim, now: number): Account {
+export function settleMissing(before: Account, order: TrackedOrder, now: number): Account {
   // A stop is cancelled only just after a lookup has shown it, though that may have been a little out of date.
-  const account = claim.state === 'cancelling' ? stopEnded(before, claim, claim.since - STALE_LOOKUP_MS) : before;
-  const message = `The exchange has no record of the ${claim.purpose} order ${claim.clientId}.`;
-  const settled = failed(account, claim, { code: 'never_placed', message, final: false }, now);
-  if (claim.purpose !== 'entry' || claim.state === 'claimed' || claim.state === 'unanswered') return settled;
-  const warning = `${message} There were signs that it filled. Check the ${claim.symbol} balance: Tribunal does not protect it.`;
-  return raise(settled, claim.symbol, 'unresolved_order', `${claim.clientId} dropped`, warning);
+  const account = order.state === 'cancelling' ? stopEnded(before, order, order.since - STALE_LOOKUP_MS) : before;
+  const message = `The exchange has no record of the ${order.purpose} order ${order.clientId}.`;
+  const settled = failed(account, order, { code: 'never_placed', message, final: false }, now);
+  if (order.purpose !== 'entry' || order.state === 'claimed' || order.state === 'unanswered') return settled;
+  const warning = `${message} There were signs that it filled. Check the ${order.symbol} balance: Tribunal does not protect it.`;
+  return raise(settled, order.symbol, 'unresolved_order', `${order.clientId} dropped`, warning);
 }
 
-function settleUnfilled(account: Account, claim: Claim, now: number): Account {
-  const { symbol, purpose, clientId } = claim;
-  if (purpose === 'stop' && claim.state === 'cancelling') return withBook(account, symbol, { claim: null });
+function settleUnfilled(account: Account, order: TrackedOrder, now: number): Account {
+  const { symbol, purpose, clientId } = order;
+  if (purpose === 'stop' && order.state === 'cancelling') return withSymbolState(account, symbol, { order: null });
   const message = `The ${purpose} order ${clientId} ended without a fill.`;
-  const settled = failed(account, claim, { code: 'not_filled', message, final: false }, now);
-  if (claim.state !== 'resting') return settled;
+  const settled = failed(account, order, { code: 'not_filled', message, final: false }, now);
+  if (order.state !== 'resting') return settled;
   const warning = `The stop on ${symbol} was removed from the exchange. Tribunal restores it if the position is still there.`;
   return raise(settled, symbol, 'no_stop', clientId, warning);
 }
 
 /** Books an order that is final. Removing the claim in the same write is what makes each fill count once. */
-export function settleDone(stored: Account, claim: Claim, state: OrderState, now: number): Account {
-  const { symbol, purpose } = claim;
-  const before = stopEnded(stored, claim, state.time);
+export function settleDone(stored: Account, order: TrackedOrder, state: OrderState, now: number): Account {
+  const { symbol, purpose } = order;
+  const before = stopEnded(stored, order, state.time);
   const filled = Number(state.filled) > 0;
   const costed =
-    filled || purpose !== 'stop' ? post(before, symbol, { kind: 'fill', tca: tcaOf(claim, state) }) : before;
-  if (!filled) return settleUnfilled(costed, claim, now);
+    filled || purpose !== 'stop' ? post(before, symbol, { kind: 'fill', tca: tcaOf(order, state) }) : before;
+  if (!filled) return settleUnfilled(costed, order, now);
 
-  const account = withBook(costed, symbol, { claim: null });
+  const account = withSymbolState(costed, symbol, { order: null });
   const position = account.positions[symbol];
-  if (!position) return openPosition(account, claim, state);
-  const stopReason = Number(claim.stopPrice) === position.stops[0]?.price ? 'stop' : 'trailing_stop';
+  if (!position) return openPosition(account, order, state);
+  const stopReason = Number(order.stopPrice) === position.stops[0]?.price ? 'stop' : 'trailing_stop';
   const reason = purpose === 'exit' && position.exit ? position.exit.reason : stopReason;
   // Whatever a partial fill leaves is sold next, after a look at what is really there.
   const rest = withExit(reduced(position, state, reason), reason);

@@ -1,10 +1,16 @@
-import { type Account, bookOf, NEW_ACCOUNT, type Position, withBook } from '../../domain/account/account.js';
+import {
+  type Account,
+  NEW_ACCOUNT,
+  type Position,
+  symbolState,
+  withSymbolState,
+} from '../../domain/account/account.js';
 import { applyProtections, passTime } from '../../domain/account/protections.js';
 import { BusyError, ExchangeAccessError, ExchangeError } from '../../domain/errors.js';
-import type { Book } from '../../domain/orders/book.js';
-import type { Claimant } from '../../domain/orders/make-claim.js';
+import type { Claimant } from '../../domain/orders/claim-order.js';
 import { type Move, nextMove } from '../../domain/orders/next-move.js';
 import { post, raise } from '../../domain/orders/outbox.js';
+import type { SymbolState } from '../../domain/orders/symbol-state.js';
 import { isoDate } from '../../domain/time.js';
 import { ACCOUNT, ACCOUNT_KEY } from '../../ports/collections.js';
 import { ABSENT } from '../../ports/store.js';
@@ -27,7 +33,7 @@ class Overtaken extends Error {}
  * One worker's view of one symbol. Every write is refused if the symbol's revision has moved on, and that, not the
  * lease, is what keeps a stalled worker harmless. The lease only keeps live workers out of each other's way.
  */
-export class Desk {
+export class OrderWorker {
   account = NEW_ACCOUNT;
   startedAt = 0;
   #version = ABSENT;
@@ -38,8 +44,8 @@ export class Desk {
     readonly symbol: string,
   ) {}
 
-  get book(): Book {
-    return bookOf(this.account, this.symbol);
+  get state(): SymbolState {
+    return symbolState(this.account, this.symbol);
   }
 
   get position(): Position | undefined {
@@ -56,7 +62,7 @@ export class Desk {
   }
 
   get #holdsLease(): boolean {
-    return this.#holder !== undefined && this.book.lease?.holder === this.#holder;
+    return this.#holder !== undefined && this.state.lease?.holder === this.#holder;
   }
 
   async #read(): Promise<void> {
@@ -70,7 +76,7 @@ export class Desk {
     const { clock } = this.context;
     const giveUpAt = clock.now() + LEASE_WAIT_MS;
     await this.#read();
-    while (this.book.lease && clock.now() < this.book.lease.until && !this.#holdsLease) {
+    while (this.state.lease && clock.now() < this.state.lease.until && !this.#holdsLease) {
       if (clock.now() >= giveUpAt) {
         throw new BusyError(`Another worker is changing the orders on ${this.symbol}. Try again in a minute.`);
       }
@@ -93,18 +99,19 @@ export class Desk {
 
   async #write(change: (account: Account, now: number) => Account, lease: 'if_busy' | 'take' | 'drop'): Promise<void> {
     const { store, clock, settings } = this.context;
-    const revision = this.book.revision + 1;
+    const revision = this.state.revision + 1;
     for (let attempt = 0; attempt < MOST_WRITE_ATTEMPTS; attempt++) {
       const now = clock.now();
       const changed = this.#changed(change, now);
       if (changed === this.account && lease === 'if_busy') return;
       const busy =
         lease === 'if_busy'
-          ? bookOf(changed, this.symbol).outbox.length > 0 || nextMove(changed, this.symbol, settings, now) !== 'rest'
+          ? symbolState(changed, this.symbol).outbox.length > 0 ||
+            nextMove(changed, this.symbol, settings, now) !== 'rest'
           : lease === 'take';
       if (busy) this.#holder ??= this.context.uniqueId();
       const held = busy && this.#holder ? { holder: this.#holder, until: now + LEASE_MS } : null;
-      const next = withBook(changed, this.symbol, { revision, lease: held });
+      const next = withSymbolState(changed, this.symbol, { revision, lease: held });
       if (await store.put(ACCOUNT, ACCOUNT_KEY, next, this.#version)) {
         this.account = next;
         this.#version++;
@@ -112,8 +119,8 @@ export class Desk {
       }
       await this.#read();
       // A client that repeats a write whose reply was lost is refused by its own first attempt.
-      if (this.book.revision === revision && this.#holdsLease) return;
-      if (this.book.revision !== revision - 1) throw new Overtaken();
+      if (this.state.revision === revision && this.#holdsLease) return;
+      if (this.state.revision !== revision - 1) throw new Overtaken();
     }
     throw new BusyError('Too many writers are changing the account. Try again.');
   }
@@ -124,52 +131,56 @@ export class Desk {
   }
 
   async keepLease(): Promise<void> {
-    const left = (this.book.lease?.until ?? 0) - this.context.clock.now();
+    const left = (this.state.lease?.until ?? 0) - this.context.clock.now();
     if (!this.#holdsLease || left < LEASE_MS / 2) await this.#write((account) => account, 'take');
   }
 
   /** Delivers the outbox and gives the lease back. */
   async leave(): Promise<void> {
-    while (this.book.outbox.length > 0 || this.#holdsLease) {
-      const { outbox } = this.book;
+    while (this.state.outbox.length > 0 || this.#holdsLease) {
+      const { outbox } = this.state;
       if (outbox.length > 0) await this.keepLease();
-      for (const letter of outbox) await deliver(this.context, this.symbol, letter);
-      const rest = this.book.outbox.slice(outbox.length);
-      await this.#write((account) => withBook(account, this.symbol, { outbox: rest }), 'drop');
+      for (const entry of outbox) await deliver(this.context, this.symbol, entry);
+      const rest = this.state.outbox.slice(outbox.length);
+      await this.#write((account) => withSymbolState(account, this.symbol, { outbox: rest }), 'drop');
     }
   }
 }
 
 /** Tells people what a failed query means for their money, where it means anything. */
-export function alertFailure(desk: Desk, error: ExchangeError): Promise<void> {
-  const { symbol, position, book } = desk;
-  return desk.commit((account, now) => {
+export function alertFailure(worker: OrderWorker, error: ExchangeError): Promise<void> {
+  const { symbol, position, state } = worker;
+  return worker.commit((account, now) => {
     if (error instanceof ExchangeAccessError)
       return raise(account, symbol, 'key_rejected', isoDate(now), error.message);
-    if (!position || book.claim || desk.move === 'finish') return account;
+    if (!position || state.order || worker.move === 'finish') return account;
     const message = `${symbol} has NO STOP, because the exchange does not answer: ${error.message}`;
     return raise(account, symbol, 'no_stop', `${position.id} unanswered`, message);
   });
 }
 
-async function leaveAfter(desk: Desk, error: unknown): Promise<void> {
-  if (error instanceof ExchangeError) await alertFailure(desk, error);
-  await desk.leave();
+async function leaveAfter(worker: OrderWorker, error: unknown): Promise<void> {
+  if (error instanceof ExchangeError) await alertFailure(worker, error);
+  await worker.leave();
 }
 
 /** Runs work on one symbol, from the start again whenever it is overtaken. The work must bear being repeated. */
-export async function atDesk(context: Trading, symbol: string, work: (desk: Desk) => Promise<void>): Promise<Desk> {
-  const desk = new Desk(context, symbol);
+export async function workOn(
+  context: Trading,
+  symbol: string,
+  work: (worker: OrderWorker) => Promise<void>,
+): Promise<OrderWorker> {
+  const worker = new OrderWorker(context, symbol);
   for (let attempt = 0; attempt < MOST_RESTARTS; attempt++) {
-    await desk.open();
+    await worker.open();
     try {
-      await work(desk);
-      await desk.leave();
-      return desk;
+      await work(worker);
+      await worker.leave();
+      return worker;
     } catch (error) {
       if (error instanceof Overtaken) continue;
       // If this fails too, the lease runs out and the next worker delivers the outbox.
-      await leaveAfter(desk, error).catch(() => undefined);
+      await leaveAfter(worker, error).catch(() => undefined);
       throw error;
     }
   }
