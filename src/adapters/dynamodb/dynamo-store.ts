@@ -13,6 +13,7 @@ import {
 import { BusyError } from '../../domain/errors.js';
 import { ABSENT, type Collection, type Entry, type Range, type Store } from '../../ports/store.js';
 import { decodeItem, encodeItem, type Item } from './item.js';
+import { mayHaveBeenWritten, throttleWaitMs } from './retries.js';
 
 const MAX_BACKOFF_MS = 20;
 
@@ -41,12 +42,12 @@ export class DynamoStore implements Store {
   async gather(collections: readonly Collection<unknown>[], key: string): Promise<unknown[]> {
     const found = new Map<string | undefined, Item>();
     let Keys = collections.map((collection) => this.#key(collection, key));
-    while (Keys.length > 0) {
+    for (let throttles = 0; Keys.length > 0; throttles++) {
       const RequestItems = { [this.table]: { Keys, ConsistentRead: true } };
       const { Responses, UnprocessedKeys } = await this.client.send(new BatchGetItemCommand({ RequestItems }));
       for (const item of Responses?.[this.table] ?? []) found.set(item.pk?.S, item);
       Keys = UnprocessedKeys?.[this.table]?.Keys ?? [];
-      if (Keys.length > 0) await setTimeout(MAX_BACKOFF_MS);
+      if (Keys.length > 0) await setTimeout(throttleWaitMs(throttles));
     }
     return collections.map((collection) => {
       const item = found.get(this.#partition(collection).S);
@@ -65,13 +66,23 @@ export class DynamoStore implements Store {
       ExpressionAttributeNames: { '#version': 'version' },
       ExpressionAttributeValues: { ':writeId': writeId, ...(!creates && { ':version': { N: String(version) } }) },
     });
+    let inDoubt = false;
+    command.middlewareStack.add(
+      (next) => (attempt) =>
+        next(attempt).catch((error: unknown) => {
+          inDoubt ||= mayHaveBeenWritten(error);
+          throw error;
+        }),
+      // Inside the SDK's retries, so that it sees every attempt.
+      { step: 'finalizeRequest', priority: 'low' },
+    );
     try {
       await this.client.send(command);
       return true;
     } catch (error) {
       if (!(error instanceof ConditionalCheckFailedException)) throw error;
-      // After a resend, a refusal may only mean that the first attempt was written and has since been replaced.
-      if ((error.$metadata.attempts ?? 1) > 1)
+      // The refusal may only mean that an earlier attempt was written and has since been replaced.
+      if (inDoubt)
         throw new BusyError(`A write to the ${collection.name} item may or may not have happened.`, { cause: error });
       return false;
     }

@@ -4,11 +4,13 @@ import {
   CreateTableCommand,
   DescribeTableCommand,
   DynamoDBClient,
+  type DynamoDBClientConfig,
   type TableDescription,
   UpdateTableCommand,
 } from '@aws-sdk/client-dynamodb';
 import type { Store } from '../../ports/store.js';
 import { DynamoStore } from './dynamo-store.js';
+import { RETRIES } from './retries.js';
 
 const LOCAL_TABLE = 'tribunal';
 const POLL_MS = 2;
@@ -20,11 +22,14 @@ export interface Table {
   close(): Promise<void>;
 }
 
+type Access = Pick<DynamoDBClientConfig, 'endpoint' | 'credentials'>;
+
 /** A deployed table, reached with the usual AWS credentials. */
-export function openTable(name: string, region?: string): Table {
+export function openTable(name: string, region?: string, access?: Access): Table {
   const client = new DynamoDBClient({
     region,
-    maxAttempts: 5,
+    ...access,
+    retryStrategy: RETRIES,
     requestHandler: { requestTimeout: 10_000, throwOnRequestTimeout: true },
   });
   return { storeFor: (accountKey) => new DynamoStore(client, name, accountKey), close: async () => client.destroy() };

@@ -161,17 +161,15 @@ export function createPaperExchange(ports: PaperPorts): Exchange {
     },
     async openOrders(symbol) {
       const { orders } = await current(symbol);
-      return orders
-        .filter(isOpen)
-        .map(({ clientId, venueId, side, quantity, stop }) => ({
-          clientId,
-          venueId,
-          symbol,
-          kind: 'stop',
-          side,
-          quantity,
-          stopPrice: stop && toDecimal(stop.price),
-        }));
+      return orders.filter(isOpen).map(({ clientId, venueId, side, quantity, stop }) => ({
+        clientId,
+        venueId,
+        symbol,
+        kind: 'stop',
+        side,
+        quantity,
+        stopPrice: stop && toDecimal(stop.price),
+      }));
     },
     holding: async (symbol) => (await current(symbol)).holding,
     freeQuote: async () => (await freeQuote()).toFixed(),
