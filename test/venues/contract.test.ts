@@ -62,7 +62,9 @@ describe.concurrent.for(ACCOUNTS)('the Exchange contract: $name $market', ({ nam
     const stop = await send('sell', held, { stopPrice: '58200' });
     expect(stop.result).toEqual({ outcome: 'accepted' });
     expect(await exchange.lookup(stop)).toMatchObject({ status: 'open', filled: '0' });
-    expect(await exchange.openOrders(SYMBOL)).toEqual([{ clientId: stop.clientId, symbol: SYMBOL, kind: 'stop' }]);
+    expect(await exchange.openOrders(SYMBOL)).toMatchObject([
+      { clientId: stop.clientId, symbol: SYMBOL, kind: 'stop', side: 'sell', quantity: held, stopPrice: '58200' },
+    ]);
     expect(await exchange.holding(SYMBOL)).toBe(held);
 
     await exchange.cancel(stop);

@@ -64,7 +64,7 @@ describe.concurrent.for(VENUE_MARKETS)('market data from $id $market', (options)
     const [quantityStep, minQuantity, maxQuantity, minNotional] = {
       'binance spot': ['0.00001', '0.00001', '120', '5'],
       'binance perpetual': ['0.001', '0.001', '120', '5'],
-      'okx spot': ['0.00000001', '0.00001', '100000000', '0'],
+      'okx spot': ['0.00000001', '0.00001', '120', '0'],
       'okx perpetual': ['0.0001', '0.0001', '120', '0'],
       'bybit spot': ['0.000001', '0.000001', '120', '5'],
       'bybit perpetual': ['0.001', '0.001', '120', '5'],

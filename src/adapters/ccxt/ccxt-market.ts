@@ -10,7 +10,7 @@ import type { MarketData } from '../../ports/market-data.js';
 import { fetchCandles, timeframesOf } from './candles.js';
 import { fetchFundingRates } from './funding-rates.js';
 import { instrumentOf } from './instrument.js';
-import { findListing, withListing } from './listing.js';
+import { findListing, reloadListings, withListing } from './listing.js';
 import type { Source } from './source.js';
 
 /** A day and a half of minutes. A longer span comes in coarser candles, so that it never takes many requests. */
@@ -85,7 +85,8 @@ export class CcxtMarket implements MarketData {
     });
   }
 
-  async instrument(symbol: string): Promise<Instrument> {
+  async instrument(symbol: string, fresh = false): Promise<Instrument> {
+    if (fresh) await reloadListings(this.source, this.clock);
     return instrumentOf(await findListing(this.source, symbol));
   }
 

@@ -25,12 +25,20 @@ const KEY_CODES: Record<string, string[]> = {
 const CLOCK_CODES: Record<string, string[]> = { binance: ['-1021'], okx: ['50102'], bybit: ['10002'] };
 
 const code = z.union([z.string(), z.number()]).transform(String);
+const binanceError = z.object({ code, msg: z.string() });
 const errorBody = z.union([
+  // Binance's cancel-and-replace has codes of its own. What matters is why the new order was refused, or not tried.
+  z
+    .object({ data: z.object({ newOrderResponse: binanceError }) })
+    .transform(({ data: { newOrderResponse } }) => ({ code: newOrderResponse.code, text: newOrderResponse.msg })),
+  z
+    .object({ code, data: z.object({ newOrderResult: z.literal('NOT_ATTEMPTED'), cancelResponse: binanceError }) })
+    .transform(({ code, data }) => ({ code, text: `The old stop was not cancelled: ${data.cancelResponse.msg}` })),
   z
     .object({ data: z.tuple([z.object({ sCode: code, sMsg: z.string() })]) })
     .transform(({ data: [{ sCode, sMsg }] }) => ({ code: sCode, text: sMsg })),
   z.object({ retCode: code, retMsg: z.string() }).transform(({ retCode, retMsg }) => ({ code: retCode, text: retMsg })),
-  z.object({ code, msg: z.string() }).transform(({ code, msg }) => ({ code, text: msg })),
+  binanceError.transform(({ code, msg }) => ({ code, text: msg })),
 ]);
 
 const replies = new WeakMap<object, Reply>();

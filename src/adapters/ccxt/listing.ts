@@ -1,11 +1,12 @@
 import type { Exchange as Client, MarketInterface as Market } from 'ccxt';
-import { closest } from 'fastest-levenshtein';
-import { InputError } from '../../domain/errors.js';
+import { UnlistedError } from '../../domain/errors.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { HOUR_MS } from '../../domain/time.js';
+import type { Clock } from '../../ports/clock.js';
 import { createClient } from './client.js';
 import { explainFailure } from './failure.js';
 import type { Source } from './source.js';
+import { suggestSymbol } from './suggest-symbol.js';
 
 /** One symbol as an exchange lists it, with the keyless client that knows it. */
 export interface Listing {
@@ -16,7 +17,19 @@ export interface Listing {
 /** Exchanges change ticks and minimums at a few days' notice, and an unattended run lasts for months. */
 const RELOAD_AFTER_MS = 6 * HOUR_MS;
 
-const loaded = new Map<string, { client: Promise<Client>; at: number }>();
+/** The list runs to megabytes, and fifty symbols may each find their rules changed. */
+const FRESH_FOR_MS = 5000;
+
+interface Loaded {
+  client: Promise<Client>;
+  at: number;
+  /** The last reload that was asked for. It has no `endedAt` while it is under way. */
+  reload?: { done: Promise<void>; endedAt?: number };
+}
+
+const loaded = new Map<string, Loaded>();
+
+const keyOf = ({ id, market, mode, baseUrl }: Source): string => [id, market, mode === 'demo', baseUrl].join(' ');
 
 /** Runs public calls about one symbol. Whatever fails comes out as an error with a remedy. */
 export async function withListing<T>(source: Source, symbol: string, use: (at: Listing) => Promise<T>): Promise<T> {
@@ -35,25 +48,43 @@ export async function findListing(source: Source, symbol: string): Promise<Listi
       (other) => other?.active !== false && (source.market === 'spot' ? other?.spot : other?.swap && other.linear),
     )
     .map((other) => `${other?.base}/${other?.quote}`);
-  const remedy =
-    listed.length > 0 ? `Did you mean ${closest(symbol, listed)}?` : 'Change exchange.market or exchange.id.';
-  throw new InputError(`${source.id} has no ${source.market} market ${symbol}. ${remedy}`);
+  const remedy = listed.length > 0 ? suggestSymbol(symbol, listed) : 'Change exchange.market or exchange.id.';
+  throw new UnlistedError(`${source.id} has no ${source.market} market ${symbol}. ${remedy}`);
 }
 
-/** Every adapter in the process shares one list of markets and one rate limiter. A failed load is not remembered. */
+/** Reads the list of markets again, for all its users, unless that has just been done. A failure leaves the old list. */
+export function reloadListings(source: Source, clock: Clock): Promise<void> {
+  const entry = loaded.get(keyOf(source));
+  if (!entry) return Promise.resolve();
+  const last = entry.reload;
+  if (last && Math.abs(clock.now() - (last.endedAt ?? clock.now())) < FRESH_FOR_MS) return last.done;
+  const reload: NonNullable<Loaded['reload']> = {
+    done: replaceClient(source, entry).finally(() => {
+      reload.endedAt = clock.now();
+    }),
+  };
+  entry.reload = reload;
+  return reload.done;
+}
+
+/** Every adapter in the process shares one list of markets. A failed first load is not remembered. */
 function sharedClient(source: Source): Promise<Client> {
-  const key = [source.id, source.market, source.mode === 'demo', source.baseUrl].join(' ');
+  const key = keyOf(source);
   const entry = loaded.get(key);
-  if (entry && performance.now() - entry.at < RELOAD_AFTER_MS) return entry.client;
-  const client = loadClient(source);
+  if (!entry) {
+    const client = loadClient(source);
+    loaded.set(key, { client, at: performance.now() });
+    client.catch(() => loaded.delete(key));
+    return client;
+  }
   // The old list serves until the new one has come, so that no stop waits for it or fails with it.
-  const serving = { client: entry?.client ?? client, at: performance.now() };
-  loaded.set(key, serving);
-  client.then(
-    () => Object.assign(serving, { client }),
-    () => entry ?? loaded.delete(key),
-  );
-  return serving.client;
+  if (performance.now() - entry.at >= RELOAD_AFTER_MS) replaceClient(source, entry).catch(() => {});
+  return entry.client;
+}
+
+async function replaceClient(source: Source, entry: Loaded): Promise<void> {
+  entry.at = performance.now();
+  entry.client = Promise.resolve(await loadClient(source));
 }
 
 async function loadClient(source: Source): Promise<Client> {

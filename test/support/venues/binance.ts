@@ -1,13 +1,19 @@
 import { createHmac } from 'node:crypto';
 import { timeframeMs } from '../../../src/domain/market/candle.js';
-import { MIN_NOTIONAL, refuse, within } from './book.js';
-import { FUNDING_RATE, OPEN_INTEREST_COINS, optionalNumber, TAKER_BUY_SHARE } from './tape.js';
+import { MIN_NOTIONAL, Refusal, refuse, within } from './book.js';
+import { FUNDING_RATE, MARGIN_TIERS, OPEN_INTEREST_COINS, optionalNumber, TAKER_BUY_SHARE } from './tape.js';
 
 const DAY = 86_400_000;
 const STEPS = { spot: '0.00001', perpetual: '0.001' };
 const STATUSES = { open: 'NEW', filled: 'FILLED', cancelled: 'CANCELED', expired: 'EXPIRED' };
+const STOP_TYPES = {
+  spot: { 'stop-limit': 'STOP_LOSS_LIMIT', oco: 'STOP_LOSS_LIMIT', 'take-profit': 'TAKE_PROFIT' },
+  perpetual: { 'stop-limit': 'STOP', 'take-profit': 'TAKE_PROFIT_MARKET', trailing: 'TRAILING_STOP_MARKET' },
+};
 
 const COMMON_ERRORS = {
+  rate: [-1003, 'Too much request weight used; current limit is 6000 request weight per 1 MINUTE.', 429],
+  order_rate: [-1015, 'Too many new orders.', 429],
   key: [-2015, 'Invalid API-key, IP, or permissions for action.', 401],
   signature: [-1022, 'Signature for this request is not valid.'],
   timestamp: [-1021, 'Timestamp for this request is outside of the recvWindow.'],
@@ -24,6 +30,10 @@ const ERRORS = {
     funds: [-2010, 'Account has insufficient balance for requested action.'],
     would_trigger: [-2010, 'Order would trigger immediately.'],
     step: [-1013, 'Filter failure: LOT_SIZE'],
+    too_large: [-1013, 'Filter failure: MARKET_LOT_SIZE'],
+    price_limit: [-1013, 'Filter failure: PERCENT_PRICE_BY_SIDE'],
+    halted: [-2010, 'Market is closed.'],
+    restricted: [-2011, 'Order was not canceled due to cancel restrictions.'],
     tick: [-1013, 'Filter failure: PRICE_FILTER'],
     notional: [-1013, 'Filter failure: NOTIONAL'],
   },
@@ -34,6 +44,9 @@ const ERRORS = {
     would_trigger: [-2021, 'Order would immediately trigger.'],
     reduce_only: [-2022, 'ReduceOnly Order is rejected.'],
     step: [-1111, 'Precision is over the maximum defined for this asset.'],
+    too_large: [-4005, 'Quantity greater than max quantity.'],
+    price_limit: [-4131, "The counterparty's best price does not meet the PERCENT_PRICE filter limit."],
+    halted: [-4141, 'Symbol is closed.'],
     tick: [-4014, 'Price not increased by tick size.'],
     notional: [-4164, "Order's notional must be no smaller than 5 (unless you choose reduce only)."],
     hedged: [-4061, "Order's position side does not match user's setting."],
@@ -53,21 +66,23 @@ function publicRoutes(tape, clock) {
   });
   const listing = (market, terms) => () => ({
     serverTime: clock.now(),
-    symbols: tape.bases.map((base) => ({
-      symbol: `${base}USDT`,
-      status: 'TRADING',
-      baseAsset: base,
-      quoteAsset: 'USDT',
-      ...terms,
-      filters: [
-        { filterType: 'PRICE_FILTER', minPrice: '0.10', maxPrice: '1000000', tickSize: '0.10' },
-        { filterType: 'LOT_SIZE', minQty: STEPS[market], maxQty: '9000', stepSize: STEPS[market] },
-        { filterType: 'MARKET_LOT_SIZE', minQty: '0', maxQty: '120', stepSize: '0' },
-        market === 'spot'
-          ? { filterType: 'NOTIONAL', minNotional: String(MIN_NOTIONAL), maxNotional: '9000000' }
-          : { filterType: 'MIN_NOTIONAL', notional: String(MIN_NOTIONAL) },
-      ],
-    })),
+    symbols: tape.bases
+      .map((base) => [base, tape.rules(base, market)])
+      .map(([base, { tick, step, maxQuantity, halted }]) => ({
+        symbol: `${base}USDT`,
+        status: halted ? 'BREAK' : 'TRADING',
+        baseAsset: base,
+        quoteAsset: 'USDT',
+        ...terms,
+        filters: [
+          { filterType: 'PRICE_FILTER', minPrice: '0.10', maxPrice: '1000000', tickSize: tick },
+          { filterType: 'LOT_SIZE', minQty: step, maxQty: '9000', stepSize: step },
+          { filterType: 'MARKET_LOT_SIZE', minQty: '0', maxQty: maxQuantity, stepSize: '0' },
+          market === 'spot'
+            ? { filterType: 'NOTIONAL', minNotional: String(MIN_NOTIONAL), maxNotional: '9000000' }
+            : { filterType: 'MIN_NOTIONAL', notional: String(MIN_NOTIONAL) },
+        ],
+      })),
   });
   const klines = (query) => {
     const stepMs = timeframeMs(query.interval);
@@ -108,7 +123,7 @@ function publicRoutes(tape, clock) {
     'GET /fapi/v1/depth': depth,
     'GET /fapi/v1/fundingRate': (query) =>
       tape
-        .stamps(8, { ...span(query, 100, 1000), newest: !query.startTime })
+        .stamps(tape.fundingHours, { ...span(query, 100, 1000), newest: !query.startTime })
         .map((fundingTime) => ({ symbol: query.symbol, fundingTime, fundingRate: FUNDING_RATE.toFixed(8) })),
     'GET /futures/data/openInterestHist': (query) =>
       tape.stamps(24, span(query, 30, 30)).map((timestamp) => ({
@@ -123,23 +138,33 @@ function publicRoutes(tape, clock) {
 function privateRoutes(book, clock) {
   const { tape, spot } = book;
   const isAlgo = (order) => !spot && Boolean(order.stopPrice);
+  const typeOf = ({ stopPrice, limitPrice, style, pairedTo }) => {
+    if (!stopPrice) return limitPrice ? 'LIMIT' : 'MARKET';
+    return pairedTo ? 'LIMIT_MAKER' : (STOP_TYPES.spot[style] ?? 'STOP_LOSS');
+  };
   const shown = (order) => ({
     symbol: `${order.base}USDT`,
     orderId: order.id,
-    clientOrderId: order.clientId || `web_${order.id}`,
+    clientOrderId: order.renamedTo ?? (order.clientId || `web_${order.id}`),
     origQty: order.quantity.toFixed(8),
     executedQty: order.filled.toFixed(8),
     status: STATUSES[order.status],
-    type: order.stopPrice ? 'STOP_LOSS' : order.limitPrice ? 'LIMIT' : 'MARKET',
+    type: typeOf(order),
+    stopPrice: Number((!order.pairedTo && order.stopPrice) || 0).toFixed(8),
+    isWorking: !order.stopPrice || Boolean(order.pairedTo) || order.filled.gt(0),
+    ...(order.style === 'trailing' && { trailingDelta: 100 }),
     side: order.side.toUpperCase(),
     time: order.createdAt,
     updateTime: order.updatedAt,
   });
   const shownAlgo = (order) => ({
     algoId: order.id,
-    clientAlgoId: order.clientId,
+    clientAlgoId: order.clientId ?? `web_${order.id}`,
     algoType: 'CONDITIONAL',
-    orderType: 'STOP_MARKET',
+    orderType: STOP_TYPES.perpetual[order.style] ?? 'STOP_MARKET',
+    side: order.side.toUpperCase(),
+    quantity: order.style === 'position' ? '0' : order.quantity.toFixed(),
+    closePosition: order.style === 'position',
     algoStatus: order.child ? 'FINISHED' : STATUSES[order.status],
     actualOrderId: String(order.child?.id ?? ''),
     triggerPrice: order.stopPrice,
@@ -154,8 +179,35 @@ function privateRoutes(book, clock) {
     return book.place({ base: baseOf(tape, query), clientId, stopPrice, ...terms });
   };
   const named = (query) => (order) =>
-    !isAlgo(order) && (query.orderId ? order.id === Number(query.orderId) : order.clientId === query.origClientOrderId);
-  const namedAlgo = (query) => (order) => isAlgo(order) && order.clientId === query.clientAlgoId;
+    !isAlgo(order) &&
+    order.base === baseOf(tape, query) &&
+    (query.orderId
+      ? order.id === Number(query.orderId)
+      : (order.renamedTo ?? order.clientId) === query.origClientOrderId);
+  const namedAlgo = (query) => (order) =>
+    isAlgo(order) && (query.algoId ? order.id === Number(query.algoId) : order.clientId === query.clientAlgoId);
+  const cancel = (query, renamedTo) => Object.assign(book.cancel(named(query)), { renamedTo });
+  /** Filters come first. After them, a new order that fails leaves the old one cancelled. */
+  const cancelReplace = (query) => {
+    if (query.cancelReplaceMode !== 'STOP_ON_FAILURE') refuse('parameter');
+    book.checkFilters({ ...query, base: baseOf(tape, query) });
+    const old = {
+      symbol: query.symbol,
+      orderId: query.cancelOrderId,
+      origClientOrderId: query.cancelOrigClientOrderId,
+    };
+    let cancelResponse;
+    try {
+      const isTouched = book.orders.findLast((order) => order.status === 'open' && named(old)(order))?.filled.gt(0);
+      if (isTouched && query.cancelRestrictions === 'ONLY_NEW') refuse('restricted');
+      cancelResponse = shown(cancel(old, query.cancelNewClientOrderId));
+      const newOrderResponse = shown(place(query, query.newClientOrderId, query.stopPrice));
+      return { cancelResult: 'SUCCESS', newOrderResult: 'SUCCESS', cancelResponse, newOrderResponse };
+    } catch (error) {
+      throw error instanceof Refusal ? Object.assign(error, { replacing: true, cancelResponse }) : error;
+    }
+  };
+  const asked = (query) => (query.symbol ? [baseOf(tape, query)] : tape.bases);
   const remembered = (order) => {
     const age = clock.now() - order?.createdAt;
     const forgotten =
@@ -191,7 +243,7 @@ function privateRoutes(book, clock) {
       return shown(place(query, query.newClientOrderId, query.stopPrice));
     },
     [`GET ${root}/order`]: (query) => shown(remembered(book.find(named(query)))),
-    [`DELETE ${root}/order`]: (query) => shown(book.cancel(named(query))),
+    [`DELETE ${root}/order`]: (query) => shown(cancel(query, query.newClientOrderId)),
     [`GET ${root}/openOrders`]: (query) =>
       book
         .open(baseOf(tape, query))
@@ -209,7 +261,9 @@ function privateRoutes(book, clock) {
     return {
       ...common,
       'GET /api/v3/myTrades': trades,
+      'POST /api/v3/order/cancelReplace': cancelReplace,
       'GET /api/v3/account': () => ({
+        uid: Number(book.accountId),
         balances: coins().map((asset) => ({
           asset,
           free: book.free(asset).toFixed(8),
@@ -233,17 +287,28 @@ function privateRoutes(book, clock) {
       book.leverage = Number(query.leverage);
       return { leverage: book.leverage, symbol: query.symbol };
     },
-    'GET /fapi/v3/positionRisk': (query) => {
-      const size = book.position(baseOf(tape, query));
-      return size.eq(0) ? [] : [{ symbol: query.symbol, positionSide: 'BOTH', positionAmt: size.toFixed(3) }];
+    'GET /fapi/v1/leverageBracket': ({ symbol }) => {
+      const bracket = ({ cap, rate, deduction }) => ({ notionalCap: cap, maintMarginRatio: rate, cum: deduction });
+      return [{ symbol, brackets: MARGIN_TIERS.map(bracket) }];
     },
+    'GET /fapi/v3/positionRisk': (query) =>
+      asked(query)
+        .filter((base) => !book.position(base).eq(0))
+        .map((base) => ({ symbol: `${base}USDT`, positionSide: 'BOTH', positionAmt: book.position(base).toFixed() })),
     'GET /fapi/v3/balance': () =>
-      coins().map((asset) => ({ asset, balance: book.balances[asset], availableBalance: book.free(asset).toFixed(8) })),
+      coins().map((asset) => ({
+        accountAlias: book.accountId,
+        asset,
+        balance: book.balances[asset],
+        availableBalance: book.free(asset).toFixed(8),
+      })),
     'GET /fapi/v1/income': (query) =>
       book.fundings
         .filter(within(query.startTime ?? clock.now() - 7 * DAY, query.endTime))
-        .filter(({ base }) => base === baseOf(tape, query))
-        .map(({ id, time, amount }) => ({
+        .filter(({ base }) => asked(query).includes(base))
+        .slice(0, Number(query.limit ?? 100))
+        .map(({ id, base, time, amount }) => ({
+          symbol: `${base}USDT`,
           incomeType: 'FUNDING_FEE',
           income: amount.toFixed(8),
           asset: 'USDT',
@@ -261,9 +326,21 @@ export const binance = {
   privateRoutes,
   reply: (result) => result,
 
-  refusal(reason, market) {
+  refusal(reason, market, { replacing, cancelResponse } = {}) {
     const [code, msg, status = 400] = ERRORS[market][reason];
-    return { status, body: { code, msg } };
+    const error = { code, msg };
+    if (!replacing) return { status, body: error };
+    if (cancelResponse) {
+      const data = { cancelResult: 'SUCCESS', newOrderResult: 'FAILURE', cancelResponse, newOrderResponse: error };
+      return { status: 409, body: { code: -2021, msg: 'Order cancel-replace partially failed.', data } };
+    }
+    const data = {
+      cancelResult: 'FAILURE',
+      newOrderResult: 'NOT_ATTEMPTED',
+      cancelResponse: error,
+      newOrderResponse: null,
+    };
+    return { status: 400, body: { code: -2022, msg: 'Order cancel-replace failed.', data } };
   },
 
   authenticate({ headers, search, body, params }, keys, now) {

@@ -25,11 +25,17 @@ export class Book {
   nextFillShare = 1;
   /** So many lookups, or reads of an order's fills, will find nothing. */
   lag = { lookups: 0, fills: 0 };
+  /** While true, market orders are refused because the price is outside the venue's band. */
+  pastPriceLimit = false;
   #nextId = 1000;
 
-  constructor({ tape, clock, spot, step, balances }) {
-    Object.assign(this, { tape, clock, spot, step });
+  constructor({ tape, clock, spot, step, accountId, clearsReduceOnly, balances }) {
+    Object.assign(this, { tape, clock, spot, step, accountId, clearsReduceOnly });
     this.balances = { USDT: '100000', ...balances };
+  }
+
+  rules(base) {
+    return this.tape.rules(base, this.spot ? 'spot' : 'perpetual');
   }
 
   balance(coin) {
@@ -48,7 +54,11 @@ export class Book {
       );
       return coin === 'USDT' ? sum(margins) : Big(0);
     }
-    return sum(this.open(coin).flatMap((order) => (order.side === 'sell' ? [order.quantity] : [])));
+    return sum(
+      this.open(coin).flatMap((order) =>
+        order.side === 'sell' && !order.pairedTo && order.style !== 'trigger' ? [order.quantity] : [],
+      ),
+    );
   }
 
   free(coin) {
@@ -68,13 +78,22 @@ export class Book {
     return this.lag.fills-- > 0 ? [] : this.fills.filter((fill) => fill.orderId === orderId);
   }
 
-  place({ base, clientId, side, quantity, stopPrice, limitPrice, reduceOnly = false, acceptsPassedStop = false }) {
+  /** `style` is set on a stop placed by hand: see by-hand.ts. */
+  place({
+    base,
+    clientId,
+    side,
+    quantity,
+    stopPrice,
+    limitPrice,
+    reduceOnly = false,
+    acceptsPassedStop = false,
+    ...more
+  }) {
     const size = Big(quantity);
     const price = this.tape.price(base);
     if (clientId && this.open(base).some((order) => order.clientId === clientId)) refuse('duplicate');
-    if (size.lte(0) || !size.mod(this.step).eq(0)) refuse('step');
-    if (stopPrice && !Big(stopPrice).mod('0.1').eq(0)) refuse('tick');
-    if (!reduceOnly && size.times(price).lt(MIN_NOTIONAL)) refuse('notional');
+    this.checkFilters({ base, quantity, stopPrice, limitPrice, reduceOnly });
     const order = {
       id: this.#newId(),
       base,
@@ -84,6 +103,7 @@ export class Book {
       stopPrice,
       limitPrice,
       reduceOnly,
+      ...more,
       status: 'open',
       filled: Big(0),
       cost: Big(0),
@@ -94,22 +114,54 @@ export class Book {
       if (!acceptsPassedStop) refuse('would_trigger');
       order.waitsForReturn = true;
     }
-    if (this.spot || !stopPrice) this.#checkFunds(order, price);
+    if ((this.spot || !stopPrice) && !order.pairedTo) this.#checkFunds(order, price);
     this.orders.push(order);
     if (!stopPrice && !limitPrice) this.#execute(order);
     return order;
   }
 
+  /** What a venue checks before it looks at the account. */
+  checkFilters({ base, quantity, stopPrice, limitPrice, reduceOnly }) {
+    const { step, tick, maxQuantity, halted } = this.rules(base);
+    const size = Big(quantity);
+    if (halted) refuse('halted');
+    if (size.lte(0) || !size.mod(step).eq(0)) refuse('step');
+    if (!limitPrice && size.gt(maxQuantity)) refuse('too_large');
+    if (stopPrice && !Big(stopPrice).mod(tick).eq(0)) refuse('tick');
+    if (!reduceOnly && size.times(this.tape.price(base)).lt(MIN_NOTIONAL)) refuse('notional');
+    if (this.pastPriceLimit && !stopPrice && !limitPrice) refuse('price_limit');
+  }
+
+  /** Gives a resting stop a new trigger. A refusal leaves it as it was. */
+  amend(matches, stopPrice, acceptsPassedStop = false) {
+    const stop = this.orders.findLast((order) => order.status === 'open' && order.stopPrice && matches(order));
+    if (!stop) refuse('unamendable');
+    if (!Big(stopPrice).mod(this.rules(stop.base).tick).eq(0)) refuse('tick');
+    const waitsForReturn = isPassed({ ...stop, stopPrice }, this.tape.price(stop.base));
+    if (waitsForReturn && !acceptsPassedStop) refuse('would_trigger');
+    return Object.assign(stop, { stopPrice, waitsForReturn, updatedAt: this.clock.now() });
+  }
+
   cancel(matches) {
     const order = this.orders.findLast((order) => order.status === 'open' && matches(order));
     if (!order) refuse('unknown');
-    return Object.assign(order, { status: 'cancelled', updatedAt: this.clock.now() });
+    this.cancelAll(order.base, (other) => other === order || isPair(other, order));
+    return order;
+  }
+
+  cancelAll(base, matches = () => true) {
+    for (const order of this.open(base).filter(matches)) {
+      Object.assign(order, { status: 'cancelled', updatedAt: this.clock.now() });
+    }
   }
 
   /** Where stops are a separate service, a triggered one places an order of its own. */
   triggerStops(base, asChildOrders) {
     for (const stop of this.open(base)) {
-      if (!stop.stopPrice || isPassed(stop, this.tape.price(base)) === Boolean(stop.waitsForReturn)) continue;
+      if (stop.status !== 'open' || !stop.stopPrice) continue;
+      if (isPassed(stop, this.tape.price(base)) === Boolean(stop.waitsForReturn)) continue;
+      this.cancelAll(base, (other) => isPair(other, stop));
+      if (stop.style === 'position') stop.quantity = this.#reducible(stop);
       if (asChildOrders) {
         const child = { ...stop, id: this.#newId(), clientId: '', stopPrice: undefined, createdAt: this.clock.now() };
         this.orders.push(child);
@@ -143,14 +195,17 @@ export class Book {
   }
 
   #execute(order) {
-    const floor = (size) => size.minus(size.mod(this.step));
-    let size = floor(order.quantity.times(this.nextFillShare));
+    const floor = (size) => size.minus(size.mod(this.rules(order.base).step));
+    let size = this.nextFillShare === 1 ? order.quantity : floor(order.quantity.times(this.nextFillShare));
     this.nextFillShare = 1;
     if (order.reduceOnly && size.gt(this.#reducible(order))) size = this.#reducible(order);
     // Two fills, as a real book gives, so that a client that reads only one is caught.
     const half = floor(size.div(2));
     for (const part of [half, size.minus(half)]) if (part.gt(0)) this.#fill(order, part);
     Object.assign(order, { status: size.eq(order.quantity) ? 'filled' : 'expired', updatedAt: this.clock.now() });
+    if (this.spot || !this.position(order.base).eq(0)) return;
+    // A position's own stop ends with it everywhere. Other reduce-only orders outlive it, except on Bybit.
+    this.cancelAll(order.base, (other) => other.style === 'position' || (this.clearsReduceOnly && other.reduceOnly));
   }
 
   #fill(order, quantity) {
@@ -192,8 +247,10 @@ export class Book {
   }
 }
 
-const isPassed = ({ side, stopPrice }, price) =>
-  side === 'sell' ? price <= Number(stopPrice) : price >= Number(stopPrice);
+const isPassed = ({ side, stopPrice, style }, price) =>
+  (side === 'sell') !== (style === 'take-profit') ? price <= Number(stopPrice) : price >= Number(stopPrice);
+
+const isPair = (one, other) => one.pairedTo === other || other.pairedTo === one;
 
 export const sum = (amounts) => amounts.reduce((total, amount) => total.plus(amount), Big(0));
 

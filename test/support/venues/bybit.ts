@@ -1,12 +1,17 @@
 import { createHmac } from 'node:crypto';
 import Big from 'big.js';
 import { MIN_NOTIONAL, refuse, within } from './book.js';
-import { FUNDING_RATE, OPEN_INTEREST_COINS, optionalNumber } from './tape.js';
+import { FUNDING_RATE, MARGIN_TIERS, OPEN_INTEREST_COINS, optionalNumber } from './tape.js';
 
 const DAY = 86_400_000;
 const STEPS = { spot: '0.000001', perpetual: '0.001' };
+const STOP_TYPES = {
+  spot: { oco: 'OcoOrder', trigger: 'Stop', trailing: 'TrailingStop' },
+  perpetual: { position: 'StopLoss', oco: 'PartialStopLoss', trailing: 'TrailingStop' },
+};
 
 const COMMON_ERRORS = {
+  rate: [10006, 'Too many visits!'],
   key: [10003, 'API key is invalid.'],
   timestamp: [10002, 'The request time exceeds the time window range.'],
   symbol: [10001, 'params error: symbol invalid'],
@@ -18,6 +23,10 @@ const ERRORS = {
     duplicate: [170141, 'Duplicate clientOrderId'],
     funds: [170131, 'Insufficient balance.'],
     step: [170137, 'Order quantity has too many decimals.'],
+    too_large: [170381, 'Order quantity too large.'],
+    price_limit: [170194, 'Sell order price cannot be lower than the limit.'],
+    halted: [170151, 'The trading pair is not open yet'],
+    unamendable: [170213, 'Order does not exist.'],
     tick: [170134, 'Order price has too many decimals.'],
     notional: [170140, 'Order value exceeded lower limit.'],
     unknown: [170213, 'Order does not exist.'],
@@ -29,6 +38,10 @@ const ERRORS = {
     would_trigger: [110093, 'expect Falling, but trigger_price >= current'],
     reduce_only: [110017, 'current position is zero, cannot fix reduce-only order qty'],
     step: [10001, 'Qty invalid'],
+    too_large: [10001, 'The number of contracts exceeds maximum limit allowed'],
+    price_limit: [30209, 'The order price is lower than the minimum selling price.'],
+    halted: [110074, 'This contract is not live'],
+    unamendable: [110001, 'order not exists or too late to replace'],
     tick: [10001, 'TriggerPrice invalid'],
     notional: [110094, 'Order does not meet minimum order value 5USDT'],
     hedged: [10001, 'position idx not match position mode'],
@@ -48,29 +61,41 @@ function publicRoutes(tape, clock) {
     'GET /v5/market/instruments-info': ({ category, status }) => ({
       category,
       nextPageCursor: '',
-      list: (status ? [] : tape.bases).map((base) => ({
-        symbol: `${base}USDT`,
-        baseCoin: base,
-        quoteCoin: 'USDT',
-        status: 'Trading',
-        priceFilter: { tickSize: '0.1' },
-        ...(category === 'linear' && { contractType: 'LinearPerpetual', settleCoin: 'USDT', fundingInterval: 480 }),
-        lotSizeFilter:
-          category === 'spot'
-            ? {
-                basePrecision: STEPS.spot,
-                minOrderQty: STEPS.spot,
-                maxOrderQty: '9000',
-                maxMarketOrderQty: '120',
-                minOrderAmt: String(MIN_NOTIONAL),
-              }
-            : {
-                qtyStep: STEPS.perpetual,
-                minOrderQty: STEPS.perpetual,
-                maxOrderQty: '9000',
-                maxMktOrderQty: '120',
-                minNotionalValue: String(MIN_NOTIONAL),
-              },
+      list: (status ? [] : tape.bases)
+        .map((base) => [base, tape.rules(base, category === 'spot' ? 'spot' : 'perpetual')])
+        .map(([base, { tick, step, maxQuantity, halted }]) => ({
+          symbol: `${base}USDT`,
+          baseCoin: base,
+          quoteCoin: 'USDT',
+          status: halted ? 'Closed' : 'Trading',
+          priceFilter: { tickSize: tick },
+          ...(category === 'linear' && { contractType: 'LinearPerpetual', settleCoin: 'USDT', fundingInterval: 480 }),
+          lotSizeFilter:
+            category === 'spot'
+              ? {
+                  basePrecision: step,
+                  minOrderQty: step,
+                  maxOrderQty: '9000',
+                  maxMarketOrderQty: maxQuantity,
+                  minOrderAmt: String(MIN_NOTIONAL),
+                }
+              : {
+                  qtyStep: step,
+                  minOrderQty: step,
+                  maxOrderQty: '9000',
+                  maxMktOrderQty: maxQuantity,
+                  minNotionalValue: String(MIN_NOTIONAL),
+                },
+        })),
+    }),
+    'GET /v5/market/risk-limit': ({ symbol }) => ({
+      list: MARGIN_TIERS.map(({ cap, rate, deduction, leverage }) => ({
+        symbol,
+        riskLimitValue: String(cap),
+        maintenanceMargin: String(rate),
+        initialMargin: String(1 / leverage),
+        maxLeverage: leverage.toFixed(2),
+        mmDeduction: String(deduction || ''),
       })),
     }),
     'GET /v5/market/kline': (query) => {
@@ -105,7 +130,7 @@ function publicRoutes(tape, clock) {
         fundingRate: String(FUNDING_RATE),
         fundingRateTimestamp: String(time),
       });
-      return { list: tape.stamps(8, span).map(row).reverse() };
+      return { list: tape.stamps(tape.fundingHours, span).map(row).reverse() };
     },
     'GET /v5/market/open-interest': (query) => {
       const sides = { openInterest: String(2 * OPEN_INTEREST_COINS), singleOpenInterest: String(OPEN_INTEREST_COINS) };
@@ -125,13 +150,26 @@ function privateRoutes(book, clock) {
     if (status === 'expired') return spot && filled.gt(0) ? 'PartiallyFilledCanceled' : 'Cancelled';
     return 'Filled';
   };
+  const stopTypeOf = ({ stopPrice, style }) => {
+    if (!stopPrice) return '';
+    return spot ? (STOP_TYPES.spot[style] ?? 'tpslOrder') : (STOP_TYPES.perpetual[style] ?? 'Stop');
+  };
+  const isOco = (order) => stopTypeOf(order) === 'OcoOrder';
+  const directionOf = ({ stopPrice, side, style }) =>
+    spot || !stopPrice ? 0 : (side === 'sell') === (style === 'take-profit') ? 1 : 2;
   const shown = (order) => ({
     orderId: String(order.id),
     orderLinkId: order.clientId ?? '',
     orderStatus: statusOf(order),
     orderType: order.limitPrice ? 'Limit' : 'Market',
     cumExecQty: order.filled.toFixed(),
-    triggerPrice: order.stopPrice ?? '',
+    side: order.side === 'buy' ? 'Buy' : 'Sell',
+    qty: order.quantity.toFixed(),
+    stopOrderType: stopTypeOf(order),
+    triggerPrice: isOco(order) ? '' : (order.stopPrice ?? ''),
+    triggerDirection: directionOf(order),
+    stopLoss: isOco(order) ? order.stopPrice : '',
+    takeProfit: isOco(order) ? order.takeProfit : '',
     updatedTime: String(order.updatedAt),
   });
   const page = (rows, { cursor = 0, limit = 20 }) => {
@@ -143,8 +181,11 @@ function privateRoutes(book, clock) {
     const from = Number(startTime ?? clock.now() - usual);
     return within(from, endTime ?? from + usual);
   };
-  const byLinkId = (query, keeps) => {
-    const order = book.find((order) => order.clientId === query.orderLinkId);
+  const named = (query) => (order) =>
+    order.base === baseOf(tape, query) &&
+    (query.orderId ? order.id === Number(query.orderId) : order.clientId === query.orderLinkId);
+  const byId = (query, keeps) => {
+    const order = book.find(named(query));
     return page(order && keeps(order) ? [shown(order)] : [], query);
   };
 
@@ -168,18 +209,34 @@ function privateRoutes(book, clock) {
         orderLinkId: clientId,
       };
     },
+    'POST /v5/order/amend': (body) => ({
+      orderId: String(book.amend(named(body), body.triggerPrice ?? refuse('parameter'), spot).id),
+    }),
     'POST /v5/order/cancel': (body) => {
-      const inList = (order) => !spot || Boolean(order.stopPrice) === (body.orderFilter === 'tpslOrder');
-      return { orderId: String(book.cancel((order) => order.clientId === body.orderLinkId && inList(order)).id) };
+      const listOf = (order) => ({ '': 'Order', Stop: 'StopOrder' })[stopTypeOf(order)] ?? stopTypeOf(order);
+      const inList = (order) => !spot || listOf(order) === (body.orderFilter ?? 'Order');
+      return { orderId: String(book.cancel((order) => named(body)(order) && inList(order)).id) };
     },
-    'GET /v5/order/realtime': (query) =>
-      query.orderLinkId
-        ? byLinkId(query, (order) => order.status === 'open' || !book.restarted)
-        : page(book.open(baseOf(tape, query)).map(shown), query),
+    'GET /v5/order/realtime': (query) => {
+      if (query.orderId || query.orderLinkId) return byId(query, (order) => order.status === 'open' || !book.restarted);
+      // The two sides of a spot OCO are one order here.
+      return page(
+        book
+          .open(baseOf(tape, query))
+          .filter((order) => !(spot && order.pairedTo))
+          .map(shown),
+        query,
+      );
+    },
     'GET /v5/order/history': (query) =>
-      byLinkId(query, (order) => order.filled.gt(0) || clock.now() - order.createdAt < DAY),
+      byId(
+        query,
+        ({ filled, createdAt }) =>
+          inSpan(query, 7 * DAY)({ time: createdAt }) && (filled.gt(0) || clock.now() - createdAt < DAY),
+      ),
     'GET /v5/execution/list': (query) => {
-      const fills = (query.orderId ? book.fillsOf(Number(query.orderId)) : book.fills).map((fill) => ({
+      const ofOneOrder = query.orderId || query.orderLinkId;
+      const fills = (ofOneOrder ? book.fillsOf(book.orders.findLast(named(query))?.id) : book.fills).map((fill) => ({
         time: fill.time,
         base: fill.base,
         orderId: String(fill.orderId),
@@ -191,7 +248,7 @@ function privateRoutes(book, clock) {
         feeCurrency: book.feeCoin ? fill.feeCoin : '',
       }));
       // Funding is listed among the executions, as if the whole position had traded.
-      const settlements = (query.orderId ? [] : book.fundings).map(({ id, base, time, amount }) => ({
+      const settlements = (ofOneOrder ? [] : book.fundings).map(({ id, base, time, amount }) => ({
         time,
         base,
         orderId: String(id),
@@ -242,14 +299,17 @@ function privateRoutes(book, clock) {
         totalPositionIM: spot ? '' : held,
         bonus: '0',
       };
-      return { list: [{ accountType: 'UNIFIED', coin: [row] }] };
+      const neverHeld = Object.fromEntries(Object.keys(row).map((field) => [field, field === 'coin' ? coin : '']));
+      return { list: [{ accountType: 'UNIFIED', coin: [coin in book.balances ? row : neverHeld] }] };
     },
     'GET /v5/user/query-api': () => ({
-      readOnly: book.rights.trade ? 0 : 1,
+      userID: Number(book.accountId),
+      readOnly: book.rights.readOnly ? 1 : 0,
       ips: [book.rights.boundToIp ? '127.0.0.1' : '*'],
       permissions: {
-        ContractTrade: ['Order', 'Position'],
-        Spot: ['SpotTrade'],
+        ContractTrade: book.rights.trade ? ['Order', 'Position'] : [],
+        Spot: book.rights.trade ? ['SpotTrade'] : [],
+        Derivatives: ['DerivativesTrade'],
         Wallet: book.rights.withdraw ? ['Withdraw'] : [],
       },
     }),
@@ -260,6 +320,7 @@ function privateRoutes(book, clock) {
 export const bybit = {
   steps: STEPS,
   stopsPlaceOrders: () => false,
+  clearsReduceOnly: true,
   publicRoutes,
   privateRoutes,
   reply: (result, time) => ({ retCode: 0, retMsg: 'OK', result, retExtInfo: {}, time }),

@@ -2,12 +2,15 @@ import { createHmac } from 'node:crypto';
 import Big from 'big.js';
 import { timeframeMs } from '../../../src/domain/market/candle.js';
 import { Refusal, refuse, sum, within } from './book.js';
-import { FUNDING_RATE, OPEN_INTEREST_COINS, optionalNumber, TAKER_BUY_SHARE } from './tape.js';
+import { FUNDING_RATE, MARGIN_TIERS, OPEN_INTEREST_COINS, optionalNumber, TAKER_BUY_SHARE } from './tape.js';
 
 const CONTRACT = '0.01';
 const STATES = { open: 'live', filled: 'filled', cancelled: 'canceled', expired: 'canceled', triggered: 'effective' };
+const ALGO_TYPES = { oco: 'oco', trigger: 'trigger', trailing: 'move_order_stop' };
+const UNFILLED_KEPT_MS = 2 * 3_600_000;
 
 const REQUEST_ERRORS = {
+  rate: ['50011', 'Too Many Requests', 429],
   key: ['50111', 'Invalid OK-ACCESS-KEY.', 401],
   password: ['50105', 'Request header OK-ACCESS-PASSPHRASE incorrect.', 401],
   signature: ['50113', 'Invalid signature.', 401],
@@ -22,12 +25,18 @@ const ORDER_ERRORS = {
   would_trigger: ['51280', 'SL trigger price must be less than the last price.'],
   reduce_only: ['51169', "Order failed because you don't have any positions in this direction to reduce or close."],
   step: ['51121', 'Order quantity must be a multiple of the lot size.'],
+  too_large: ['51202', 'Market order amount exceeds the maximum amount.'],
+  price_limit: ['51138', 'The lowest price limit for sell orders is exceeded.'],
+  halted: ['51022', 'Contract suspended.'],
+  unamendable: ['51503', 'Order modification failed as the order has been filled, canceled or does not exist.'],
   tick: ['51000', 'Parameter slTriggerPx error'],
   notional: ['51020', 'Your order should meet or exceed the minimum order amount.'],
   hedged: ['51000', 'Parameter posSide error'],
   mode: ['51010', "You can't complete this request under your current account mode."],
   unknown: ['51400', 'Order cancellation failed as the order has been filled, canceled or does not exist.'],
 };
+
+const contracts = (coins) => Big(coins).div(CONTRACT).toFixed();
 
 function baseOf(tape, { instId }) {
   return tape.bases.find((base) => instId?.replace('-SWAP', '') === `${base}-USDT`) ?? refuse('symbol');
@@ -56,32 +65,39 @@ function publicRoutes(tape, clock) {
   return {
     'GET /api/v5/public/time': () => [{ ts: String(clock.now()) }],
     'GET /api/v5/public/instruments': ({ instType }) =>
-      tape.bases.map((base) => ({
-        instType,
-        state: 'live',
-        tickSz: '0.1',
-        maxLmtSz: '100000000',
-        ...(instType === 'SPOT'
-          ? {
-              instId: `${base}-USDT`,
-              baseCcy: base,
-              quoteCcy: 'USDT',
-              lotSz: '0.00000001',
-              minSz: '0.00001',
-              maxMktSz: '1000000',
-            }
-          : {
-              instId: `${base}-USDT-SWAP`,
-              uly: `${base}-USDT`,
-              settleCcy: 'USDT',
-              ctVal: CONTRACT,
-              ctType: 'linear',
-              lotSz: '0.01',
-              minSz: '0.01',
-              maxMktSz: '12000',
-              maxStopSz: '12000',
-            }),
-      })),
+      tape.bases
+        .map((base) => [base, tape.rules(base, instType === 'SPOT' ? 'spot' : 'perpetual')])
+        .map(([base, { tick, step, maxQuantity, halted }]) => ({
+          instType,
+          state: halted ? 'suspend' : 'live',
+          tickSz: tick,
+          ...(instType === 'SPOT'
+            ? {
+                instId: `${base}-USDT`,
+                baseCcy: base,
+                quoteCcy: 'USDT',
+                lotSz: step,
+                minSz: Big(step).gt('0.00001') ? step : '0.00001',
+                maxLmtSz: maxQuantity,
+                maxMktSz: '1000000',
+              }
+            : {
+                instId: `${base}-USDT-SWAP`,
+                uly: `${base}-USDT`,
+                settleCcy: 'USDT',
+                ctVal: CONTRACT,
+                ctType: 'linear',
+                lotSz: contracts(step),
+                minSz: contracts(step),
+                maxLmtSz: '100000000',
+                maxMktSz: contracts(maxQuantity),
+                maxStopSz: contracts(maxQuantity),
+              }),
+        })),
+    'GET /api/v5/public/position-tiers': ({ instFamily }) => {
+      const price = tape.opening[baseOf(tape, { instId: instFamily })];
+      return MARGIN_TIERS.map(({ cap, rate }) => ({ instFamily, maxSz: contracts(cap / price), mmr: String(rate) }));
+    },
     'GET /api/v5/market/candles': candles,
     'GET /api/v5/market/history-candles': candles,
     'GET /api/v5/market/ticker': (query) => {
@@ -90,7 +106,7 @@ function publicRoutes(tape, clock) {
     },
     'GET /api/v5/public/funding-rate-history': (query) =>
       tape
-        .stamps(8, span(query, 100))
+        .stamps(tape.fundingHours, span(query, 100))
         .map((time) => ({ instId: query.instId, fundingTime: String(time), realizedRate: String(FUNDING_RATE) }))
         .reverse(),
     'GET /api/v5/rubik/stat/contracts/open-interest-history': (query) =>
@@ -114,10 +130,13 @@ function privateRoutes(book, clock) {
   const unit = spot ? 1 : CONTRACT;
   const size = (quantity) => quantity.div(unit).toFixed();
   const level = () => book.accountLevel ?? (spot ? '1' : '2');
+  const instId = ({ base }) => `${base}-USDT${spot ? '' : '-SWAP'}`;
   const shown = (order) => {
     const fills = book.fills.filter((fill) => fill.orderId === order.id);
     return {
+      instId: instId(order),
       ordId: String(order.id),
+      sz: size(order.quantity),
       clOrdId: order.clientId ?? '',
       ordType: order.limitPrice ? 'limit' : 'market',
       state: STATES[order.status],
@@ -132,10 +151,19 @@ function privateRoutes(book, clock) {
   const shownAlgo = (order) => ({
     algoId: String(order.id),
     algoClOrdId: order.clientId ?? '',
-    ordType: 'conditional',
+    instId: instId(order),
+    ordType: ALGO_TYPES[order.style] ?? 'conditional',
+    tdMode: spot ? 'cash' : 'cross',
+    side: order.side,
+    sz: order.style === 'position' ? '' : size(order.quantity),
+    closeFraction: order.style === 'position' ? '1' : '',
     state: STATES[order.status],
     ordIdList: order.child ? [String(order.child.id)] : [],
-    slTriggerPx: order.stopPrice,
+    slTriggerPx: ['take-profit', 'trigger', 'trailing'].includes(order.style) ? '' : order.stopPrice,
+    tpTriggerPx: order.style === 'take-profit' ? order.stopPrice : (order.takeProfit ?? ''),
+    triggerPx: order.style === 'trigger' ? order.stopPrice : '',
+    moveTriggerPx: order.style === 'trailing' ? order.stopPrice : '',
+    triggerTime: order.child ? String(order.child.createdAt) : '',
     cTime: String(order.createdAt),
     uTime: String(order.updatedAt),
   });
@@ -165,18 +193,37 @@ function privateRoutes(book, clock) {
     }
   };
   const named = (query) => (order) =>
-    !order.stopPrice && (query.ordId ? order.id === Number(query.ordId) : order.clientId === query.clOrdId);
-  const namedAlgo = (query) => (order) => order.stopPrice && order.clientId === query.algoClOrdId;
+    !order.stopPrice &&
+    order.base === baseOf(tape, query) &&
+    (query.ordId ? order.id === Number(query.ordId) : order.clientId === query.clOrdId);
+  const namedAlgo = (query) => (order) =>
+    order.stopPrice && (query.algoId ? order.id === Number(query.algoId) : order.clientId === query.algoClOrdId);
+  const remembered = (order) => {
+    const forgotten =
+      order?.status !== 'open' && order?.filled.eq(0) && clock.now() - order.updatedAt > UNFILLED_KEPT_MS;
+    return order && !forgotten ? order : refuse('missing');
+  };
+  const asked = (query) => (query.instId ? [baseOf(tape, query)] : tape.bases);
+  const algos = (query, state) => {
+    const types = (query.ordType ?? refuse('parameter')).split(',');
+    // The two sides of an OCO are one order here.
+    const stops = book.orders.filter((order) => order.stopPrice && !order.pairedTo && STATES[order.status] === state);
+    return page(
+      stops.filter((stop) => types.includes(shownAlgo(stop).ordType)),
+      query,
+    ).map(shownAlgo);
+  };
   const accepted = (ids) => [{ ...ids, sCode: '0', sMsg: '' }];
   const page = (rows, query) =>
     rows
-      .filter((row) => row.base === baseOf(tape, query) && row.id < Number(query.after ?? Number.POSITIVE_INFINITY))
+      .filter((row) => asked(query).includes(row.base) && row.id < Number(query.after ?? Number.POSITIVE_INFINITY))
       .reverse()
       .slice(0, Math.min(Number(query.limit ?? 100), 100));
 
   return {
     'GET /api/v5/account/config': () => [
       {
+        uid: book.accountId,
         acctLv: level(),
         posMode: book.hedged ? 'long_short_mode' : 'net_mode',
         autoLoan: book.autoLoan ?? false,
@@ -197,7 +244,11 @@ function privateRoutes(book, clock) {
       if (body.ordType !== 'conditional' || body.slOrdPx !== '-1' || !body.slTriggerPx) refuse('parameter');
       return accepted({ algoId: String(place(body, body.algoClOrdId, body.slTriggerPx).id) });
     },
-    'GET /api/v5/trade/order': (query) => [shown(book.find(named(query)) ?? refuse('missing'))],
+    'POST /api/v5/trade/amend-algos': (body) => {
+      if (!baseOf(tape, body) || !body.newSlTriggerPx) refuse('parameter');
+      return accepted({ algoId: String(book.amend(namedAlgo(body), body.newSlTriggerPx).id) });
+    },
+    'GET /api/v5/trade/order': (query) => [shown(remembered(book.find(named(query))))],
     'GET /api/v5/trade/order-algo': (query) => [shownAlgo(book.find(namedAlgo(query)) ?? refuse('missing'))],
     'POST /api/v5/trade/cancel-order': (body) => accepted({ ordId: String(book.cancel(named(body)).id) }),
     'POST /api/v5/trade/cancel-algos': ([body]) => accepted({ algoId: String(book.cancel(namedAlgo(body)).id) }),
@@ -206,21 +257,23 @@ function privateRoutes(book, clock) {
         book.orders.filter((order) => order.status === 'open' && !order.stopPrice),
         query,
       ).map(shown),
-    'GET /api/v5/trade/orders-algo-pending': (query) => {
-      const asked = (query.ordType ?? refuse('parameter')).split(',').includes('conditional');
-      return page(
-        book.orders.filter((order) => asked && order.status === 'open' && order.stopPrice),
-        query,
-      ).map(shownAlgo);
+    'GET /api/v5/trade/orders-algo-pending': (query) => algos(query, 'live'),
+    'GET /api/v5/trade/orders-algo-history': (query) => algos(query, query.state ?? refuse('parameter')),
+    'GET /api/v5/account/balance': (query) => {
+      const details = Object.keys(book.balances)
+        .filter((ccy) => query.ccy?.split(',').includes(ccy) ?? true)
+        .map((ccy) => ({ ccy, cashBal: book.balance(ccy).toFixed(), availBal: book.free(ccy).toFixed() }));
+      return [{ uTime: String(clock.now()), details }];
     },
-    'GET /api/v5/account/balance': ({ ccy }) => {
-      const balance = { ccy, cashBal: book.balance(ccy).toFixed(), availBal: book.free(ccy).toFixed() };
-      return [{ uTime: String(clock.now()), details: ccy in book.balances ? [balance] : [] }];
-    },
-    'GET /api/v5/account/positions': (query) => {
-      const position = book.position(baseOf(tape, query));
-      return position.eq(0) ? [] : [{ instId: query.instId, pos: size(position), posSide: 'net', mgnMode: 'cross' }];
-    },
+    'GET /api/v5/account/positions': (query) =>
+      asked(query)
+        .filter((base) => !book.position(base).eq(0))
+        .map((base) => ({
+          instId: instId({ base }),
+          pos: size(book.position(base)),
+          posSide: 'net',
+          mgnMode: 'cross',
+        })),
     'GET /api/v5/trade/fills-history': (query) =>
       page(book.fills.filter(within(query.begin, query.end)), query).map((fill) => ({
         billId: String(fill.id),
@@ -233,7 +286,8 @@ function privateRoutes(book, clock) {
         feeCcy: fill.feeCoin,
       })),
     'GET /api/v5/account/bills-archive': (query) =>
-      page(book.fundings.filter(within(query.begin, query.end)), query).map(({ id, time, amount }) => ({
+      page(book.fundings.filter(within(query.begin, query.end)), query).map(({ id, base, time, amount }) => ({
+        instId: instId({ base }),
         billId: String(id),
         type: '8',
         ccy: 'USDT',

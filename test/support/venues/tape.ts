@@ -3,18 +3,31 @@ import { timeframeMs } from '../../../src/domain/market/candle.js';
 const HOUR = 3_600_000;
 export const FUNDING_RATE = 0.0001;
 export const OPEN_INTEREST_COINS = 80_000;
+/** The value up to which each maintenance margin applies, and the deduction that makes it continuous. */
+export const MARGIN_TIERS = [
+  { cap: 300_000, rate: 0.004, deduction: 0, leverage: 100 },
+  { cap: 3_000_000, rate: 0.01, deduction: 1800, leverage: 50 },
+];
 export const TAKER_BUY_SHARE = 0.55;
 
-/** The public side of a venue: prices, candles and funding for BTC, ETH and BNB against USDT. */
+/** The public side of a venue: rules, prices, candles and funding for BTC, ETH, BNB and any further `coins` against USDT. */
 export class Tape {
-  bases = ['BTC', 'ETH', 'BNB'];
+  /** By coin, the rules that differ from the usual ones. */
+  changedRules = {};
+  fundingHours = 8;
   #marks = [];
 
-  constructor({ clock, candles, timeframe = '4h', price, spread = 0, listedAt = 0 }) {
-    Object.assign(this, { clock, given: candles, givenMs: timeframeMs(timeframe), spread, listedAt });
+  constructor({ clock, steps, coins = {}, candles, timeframe = '4h', price, spread = 0, listedAt = 0 }) {
+    Object.assign(this, { clock, steps, given: candles, givenMs: timeframeMs(timeframe), spread, listedAt });
     this.startedAt = clock.now();
     const lastClose = candles?.findLast((candle) => candle.time + this.givenMs <= this.startedAt)?.close;
-    this.opening = { BTC: price ?? lastClose ?? 60_000, ETH: 3000, BNB: 600 };
+    this.opening = { BTC: price ?? lastClose ?? 60_000, ETH: 3000, BNB: 600, ...coins };
+    this.bases = Object.keys(this.opening);
+  }
+
+  /** In coins, whatever unit the venue counts in. */
+  rules(base, market) {
+    return { tick: '0.1', step: this.steps[market], maxQuantity: '120', halted: false, ...this.changedRules[base] };
   }
 
   setPrice(base, price) {

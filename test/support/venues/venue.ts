@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { binance } from './binance.js';
 import { Book, Refusal } from './book.js';
+import { byHand } from './by-hand.js';
 import { bybit } from './bybit.js';
 import { okx } from './okx.js';
 import { Tape } from './tape.js';
@@ -18,39 +19,58 @@ export const VENUE_MARKETS = Object.keys(DIALECTS).flatMap((id) =>
   ['spot', 'perpetual'].map((market) => ({ id, market })),
 );
 
-/** Matches the request that places an order or a stop, on any of the venues. */
-export const PLACING = /^POST \S+\/(order|algoOrder|order-algo|order\/create)$/;
+/** Matches the request that places an order or a stop, alone or in place of another, on any of the venues. */
+export const PLACING = /^POST \S+\/(order|algoOrder|order-algo|order\/create|order\/cancelReplace)$/;
+/** Matches the request that amends a stop. */
+export const AMENDING = /^POST \S+\/(amend-algos|order\/amend)$/;
 
 let started = 0;
 
 /**
  * A stateful exchange on loopback, for the real ccxt clients. It serves public data for spot and perpetuals, and one
  * account on `market`. Options: `id`, `market`, `clock`, `price`, `spread`, `candles` with their `timeframe`, `listedAt`,
- * `balances`.
+ * `balances`, `coins` (further coins with their prices, as in `{ SOL: 150 }`) and `accountId`, which otherwise differs
+ * from one venue to the next.
  */
 export async function startVenue({
   id = 'binance',
   market = 'spot',
   clock = { now: Date.now },
   balances,
+  accountId = String(7_000_000 + started),
   ...prices
 } = {}) {
   const dialect = DIALECTS[id];
-  const tape = new Tape({ clock, ...prices });
-  const book = new Book({ tape, clock, spot: market === 'spot', step: dialect.steps[market], balances });
+  const tape = new Tape({ clock, steps: dialect.steps, ...prices });
+  const path = started++;
+  const book = new Book({
+    tape,
+    clock,
+    spot: market === 'spot',
+    step: dialect.steps[market],
+    clearsReduceOnly: dialect.clearsReduceOnly,
+    accountId,
+    balances,
+  });
   const publicRoutes = dialect.publicRoutes(tape, clock);
   const privateRoutes = dialect.privateRoutes(book, clock);
   const requests = [];
   const faults = [];
+  let throttling = { until: 0 };
 
   function answer(request) {
     const handle = publicRoutes[request.route] ?? privateRoutes[request.route];
     if (!handle) return { status: 404, body: `No route for ${request.route}` };
+    const pauseMs = throttling.until - clock.now();
+    if (pauseMs > 0 && throttling.match.test(request.route)) {
+      const refusal = dialect.refusal('rate', market);
+      return { ...refusal, status: throttling.status, headers: { 'retry-after': Math.ceil(pauseMs / 1000) } };
+    }
     try {
       if (request.route in privateRoutes) dialect.authenticate(request, SECRETS, clock.now());
       return { status: 200, body: dialect.reply(handle(request.params), clock.now()) };
     } catch (error) {
-      if (error instanceof Refusal) return dialect.refusal(error.message, market);
+      if (error instanceof Refusal) return dialect.refusal(error.message, market, error);
       throw error;
     }
   }
@@ -71,18 +91,41 @@ export async function startVenue({
     if (failing && fault.drop) return incoming.socket.destroy();
     if (failing && fault.stall) return response.write('{');
     const reply = failing ? (fault.refuse ? dialect.refusal(fault.refuse, market) : fault) : answer(request);
+    request.status = reply.status;
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
     response.end(typeof reply.body === 'object' ? JSON.stringify(reply.body) : reply.body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   // Clients are shared by address, and a port may come round again, so each server gets a path of its own.
-  const baseUrl = `http://127.0.0.1:${server.address().port}/${started++}`;
+  const baseUrl = `http://127.0.0.1:${server.address().port}/${path}`;
 
   return {
     settings: { id, market, baseUrl },
     secrets: SECRETS,
     book,
     requests,
+    byHand: byHand(book),
+
+    /** Changes a symbol's `tick`, `step` or `maxQuantity`, in coins. With `halted` it stays listed and takes no order. */
+    changeRules(rules, base = 'BTC') {
+      tape.changedRules[base] = { ...tape.changedRules[base], ...rules };
+    },
+
+    /** Cancels the symbol's orders and takes it off the list. Every request about it is then refused. */
+    delist(base = 'BTC') {
+      book.cancelAll(base);
+      tape.bases = tape.bases.filter((listed) => listed !== base);
+    },
+
+    /** Refuses requests for so long by the venue's clock, with Retry-After. */
+    throttle(seconds, { match = /./, status = 429 } = {}) {
+      throttling = { until: clock.now() + seconds * 1000, match, status };
+    },
+
+    /** Refuses market orders for the price limit, until it is called with `false`. Stops are still taken. */
+    limitPrice(limited = true) {
+      book.pastPriceLimit = limited;
+    },
 
     setPrice(price, base = 'BTC') {
       tape.setPrice(base, price);

@@ -1,8 +1,9 @@
 import type { MarketInterface as Market } from 'ccxt';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
-import { InputError, messageOf } from '../../../domain/errors.js';
+import { ExchangeError, InputError, messageOf } from '../../../domain/errors.js';
 import type {
   FundingPayment,
+  OpenOrder,
   OrderRef,
   OrderRequest,
   OrderState,
@@ -26,8 +27,10 @@ type Call<T> = (venue: Venue, market: Market, connection: Connection) => Promise
 /** A demo or live account on Binance, OKX or Bybit. */
 export class CcxtExchange implements Exchange {
   readonly receiveWindowMs: number;
+  readonly stopMove: Exchange['stopMove'];
   readonly #id: TradingVenue;
   #connection: Promise<Connection> | undefined;
+  #accountId: Promise<string | null> | undefined;
 
   constructor(
     private readonly settings: Settings['exchange'],
@@ -36,6 +39,24 @@ export class CcxtExchange implements Exchange {
   ) {
     this.#id = tradingVenueOf(settings);
     this.receiveWindowMs = RECEIVE_WINDOW_MS[this.#id];
+    // Binance amends no stop, and on spot a resting one locks the coins that a second would need.
+    this.stopMove = this.#id !== 'binance' ? 'amend' : settings.market === 'spot' ? 'replace' : 'overlap';
+  }
+
+  accountId(symbol: string): Promise<string | null> {
+    this.#accountId ??= this.#call(symbol, (venue) => venue.accountId()).catch((error: unknown) => {
+      this.#accountId = undefined;
+      throw error;
+    });
+    return this.#accountId;
+  }
+
+  async maintenanceMargin(symbol: string, notional: number): Promise<number> {
+    if (this.settings.market === 'spot') return 0;
+    const tiers = await this.#call(symbol, (venue, market) => venue.marginTiers(market));
+    const tier = tiers.sort((a, b) => a.cap - b.cap).find(({ cap }) => notional <= cap) ?? tiers.at(-1);
+    if (!tier) throw new ExchangeError(`${this.#id} lists no margin tiers for ${symbol}.`);
+    return tier.deduction > 0 ? tier.rate - tier.deduction / notional : tier.rate;
   }
 
   async prepare(symbol: string): Promise<void> {
@@ -57,11 +78,25 @@ export class CcxtExchange implements Exchange {
     return this.#call(symbol, (venue, market) => venue.keyRights(market));
   }
 
-  async send(order: OrderRequest, sendBy: number): Promise<SendResult> {
+  send(order: OrderRequest, sendBy: number): Promise<SendResult> {
+    return this.#submit(order, sendBy, (venue, market) => {
+      if (order.replaces && this.stopMove !== 'replace') throw new InputError(`${this.#id} cannot replace this stop.`);
+      return venue.place(market, order);
+    });
+  }
+
+  amend(stop: OrderRequest, sendBy: number): Promise<SendResult> {
+    return this.#submit(stop, sendBy, (venue, market) => {
+      if (!venue.amend) throw new InputError(`${this.#id} cannot amend a stop.`);
+      return venue.amend(market, stop);
+    });
+  }
+
+  async #submit(order: OrderRequest, sendBy: number, submit: Call<void>): Promise<SendResult> {
     const sending: Sending = { sendBy, signed: false };
     try {
       await this.#call(order.symbol, (venue, market, connection) =>
-        connection.whileSending(sending, () => venue.place(market, order)),
+        connection.whileSending(sending, () => submit(venue, market, connection)),
       );
       return { outcome: 'accepted' };
     } catch (error) {
@@ -90,6 +125,7 @@ export class CcxtExchange implements Exchange {
         feeQuote: toDecimal(feeQuote),
         feeBase: toDecimal(feeBase),
         time: execution.time,
+        ...(execution.stopPrice && { stopPrice: execution.stopPrice }),
       };
     });
   }
@@ -98,7 +134,7 @@ export class CcxtExchange implements Exchange {
     return this.#call(order.symbol, (venue, market) => venue.cancel(market, order));
   }
 
-  async openOrders(symbol: string): Promise<OrderRef[]> {
+  async openOrders(symbol: string): Promise<OpenOrder[]> {
     const orders = await this.#call(symbol, (venue, market) => venue.openOrders(market));
     return orders.map((order) => ({ ...order, symbol }));
   }

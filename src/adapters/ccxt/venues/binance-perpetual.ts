@@ -1,6 +1,7 @@
 import type { binance, MarketInterface as Market } from 'ccxt';
 import * as z from 'zod';
 import { dec, toDecimal } from '../../../domain/decimal.js';
+import type { OrderRef } from '../../../domain/orders/order.js';
 import { DAY_MS, HOUR_MS } from '../../../domain/time.js';
 import {
   acknowledgement,
@@ -9,11 +10,26 @@ import {
   fillsSchema,
   keyRightsOf,
   NO_SUCH_ORDER,
+  naming,
   openOrdersSchema,
   PAGE_SIZE,
+  STOP_LOSS_TYPES,
 } from './binance.js';
 import { halving, inWindows } from './paging.js';
-import { amount, type Execution, id, time, unlessCode, type Venue } from './venue.js';
+import { Recent } from './recent.js';
+import {
+  amountOrEmpty,
+  amountOrNone,
+  amountOrZero,
+  type Execution,
+  id,
+  type Resting,
+  side,
+  time,
+  timeOrZero,
+  unlessCode,
+  type Venue,
+} from './venue.js';
 
 const DEAD_STOP_STATUSES = ['CANCELED', 'EXPIRED', 'REJECTED'];
 const UNFILLED_KEPT_MS = 3 * DAY_MS;
@@ -23,21 +39,52 @@ const stopSchema = z.object({
   clientAlgoId: z.string(),
   algoStatus: z.string(),
   actualOrderId: id.nullish(),
-  updateTime: time,
+  orderType: z.string(),
+  side,
+  quantity: amountOrZero,
+  closePosition: z.boolean().default(false),
+  triggerPrice: amountOrNone,
+  createTime: time,
+  updateTime: timeOrZero,
 });
 type Stop = z.infer<typeof stopSchema>;
 
 const cancellationSchema = z.object({ algoId: id, code: id.pipe(z.literal('200')) });
 const modeSchema = z.object({ dualSidePosition: z.boolean() });
-const positionsSchema = z.array(z.object({ positionAmt: amount }));
-const balancesSchema = z.array(z.object({ asset: z.string(), availableBalance: amount }));
-const incomeSchema = z.array(z.object({ tranId: id, time, income: amount }));
+const positionsSchema = z.array(z.object({ symbol: z.string(), positionAmt: amountOrEmpty }));
+const balancesSchema = z.array(
+  z.object({ accountAlias: z.string().optional(), asset: z.string(), availableBalance: amountOrEmpty }),
+);
+const incomeSchema = z.array(z.object({ symbol: z.string(), tranId: id, time, income: amountOrEmpty }));
+const bracket = z.object({
+  notionalCap: z.coerce.number(),
+  maintMarginRatio: z.coerce.number(),
+  cum: z.coerce.number(),
+});
+const brackets = z.object({ brackets: z.array(bracket) });
+/** Binance documents both shapes. */
+const bracketsSchema = z.union([brackets, z.tuple([brackets]).transform(([only]) => only)]);
+
+function namingStop({ clientId, venueId }: OrderRef): object {
+  return venueId ? { algoId: venueId } : { clientAlgoId: clientId };
+}
+
+function restingOf(stop: Stop): Resting {
+  return {
+    clientId: stop.clientAlgoId,
+    venueId: stop.algoId,
+    kind: 'stop',
+    side: stop.side,
+    quantity: stop.closePosition ? null : stop.quantity,
+    stopPrice: (STOP_LOSS_TYPES.includes(stop.orderType) && stop.triggerPrice) || null,
+  };
+}
 
 /** USD-M futures. Stops live in a separate service, which places an ordinary order when one triggers. */
 export function binancePerpetual(client: binance): Venue {
   // A stop that is over three days old is forgotten the moment it is cancelled, so the cancellation is the only proof
-  // that it never filled. Without that proof, the stop that replaces it would have to wait. One is kept for each symbol.
-  const cancelled = new Map<string, { clientAlgoId: string; execution: Execution }>();
+  // that it never filled. Without that proof, the stop that replaces it would have to wait.
+  const cancelled = new Recent<Execution>();
 
   async function lookupOrder({ id: symbol }: Market, which: object): Promise<Execution | null> {
     const order = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetOrder({ symbol, ...which }));
@@ -54,24 +101,25 @@ export function binancePerpetual(client: binance): Venue {
     return z.array(stopSchema).parse(await client.fapiPrivateGetOpenAlgoOrders({ symbol }));
   }
 
-  async function lookupStop(market: Market, clientAlgoId: string): Promise<Execution | null> {
-    const reply = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetAlgoOrder({ clientAlgoId }));
-    const last = cancelled.get(market.symbol);
-    if (!reply && last?.clientAlgoId === clientAlgoId) return last.execution;
+  const balances = async () => balancesSchema.parse(await client.fapiPrivateV3GetBalance());
+
+  async function lookupStop(market: Market, order: OrderRef): Promise<Execution | null> {
+    const reply = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetAlgoOrder(namingStop(order)));
+    const cancellation = cancelled.get(order);
+    if (!reply && cancellation) return cancellation;
+    const isAsked = (open: Stop) =>
+      order.venueId ? open.algoId === order.venueId : open.clientAlgoId === order.clientId;
     // A stop placed over 90 days ago cannot be queried, though it still rests.
-    const stop = reply
-      ? stopSchema.parse(reply)
-      : (await openStops(market)).find((open) => open.clientAlgoId === clientAlgoId);
+    const stop = reply ? stopSchema.parse(reply) : (await openStops(market)).find(isAsked);
     if (!stop) return null;
+    const time = stop.updateTime || stop.createTime;
     const orderId = Number(stop.actualOrderId) > 0 ? stop.actualOrderId : null;
     const triggered = orderId && (await lookupOrder(market, { orderId }));
-    if (triggered) return triggered;
+    if (triggered) return { ...triggered, stopPrice: stop.triggerPrice };
     // FINISHED is no proof of a fill, nor of none: it stays open until the order that it placed has been read, or
     // has been forgotten for having no fill.
-    const done = orderId
-      ? client.nonce() - stop.updateTime > UNFILLED_KEPT_MS
-      : DEAD_STOP_STATUSES.includes(stop.algoStatus);
-    return { venueId: stop.algoId, done, time: stop.updateTime, fills: [] };
+    const done = orderId ? client.nonce() - time > UNFILLED_KEPT_MS : DEAD_STOP_STATUSES.includes(stop.algoStatus);
+    return { venueId: stop.algoId, done, time, fills: [], stopPrice: stop.triggerPrice };
   }
 
   return {
@@ -79,6 +127,13 @@ export function binancePerpetual(client: binance): Venue {
       return modeSchema.parse(await client.fapiPrivateGetPositionSideDual()).dualSidePosition
         ? 'The Binance futures account is in hedge mode. Switch its position mode to one-way.'
         : null;
+    },
+
+    accountId: async () => (await balances())[0]?.accountAlias || null,
+
+    async marginTiers({ id: symbol }) {
+      const { brackets } = bracketsSchema.parse(await client.fapiPrivateGetLeverageBracket({ symbol }));
+      return brackets.map((tier) => ({ cap: tier.notionalCap, rate: tier.maintMarginRatio, deduction: tier.cum }));
     },
 
     async setLeverage({ id: symbol }, leverage) {
@@ -96,18 +151,15 @@ export function binancePerpetual(client: binance): Venue {
       }
     },
 
-    lookup: (market, { clientId, kind }) =>
-      kind === 'stop' ? lookupStop(market, clientId) : lookupOrder(market, { origClientOrderId: clientId }),
+    lookup: (market, order) => (order.kind === 'stop' ? lookupStop(market, order) : lookupOrder(market, naming(order))),
 
-    async cancel(market, { clientId, kind }) {
+    async cancel(market, order) {
       const request =
-        kind === 'stop'
-          ? client.fapiPrivateDeleteAlgoOrder({ clientAlgoId: clientId })
-          : client.fapiPrivateDeleteOrder({ symbol: market.id, origClientOrderId: clientId });
+        order.kind === 'stop'
+          ? client.fapiPrivateDeleteAlgoOrder(namingStop(order))
+          : client.fapiPrivateDeleteOrder({ symbol: market.id, ...naming(order) });
       const stop = cancellationSchema.safeParse(await unlessCode([CANCEL_REFUSED, NO_SUCH_ORDER], request)).data;
-      if (!stop) return;
-      const execution = { venueId: stop.algoId, done: true, time: client.nonce(), fills: [] };
-      cancelled.set(market.symbol, { clientAlgoId: clientId, execution });
+      if (stop) cancelled.set(order, { venueId: stop.algoId, done: true, time: client.nonce(), fills: [] });
     },
 
     async openOrders(market) {
@@ -115,10 +167,7 @@ export function binancePerpetual(client: binance): Venue {
         client.fapiPrivateGetOpenOrders({ symbol: market.id }),
         openStops(market),
       ]);
-      return [
-        ...openOrdersSchema.parse(orders),
-        ...stops.map((stop) => ({ clientId: stop.clientAlgoId, kind: 'stop' as const })),
-      ];
+      return [...openOrdersSchema.parse(orders), ...stops.map(restingOf)];
     },
 
     async holding({ id: symbol }) {
@@ -127,8 +176,7 @@ export function binancePerpetual(client: binance): Venue {
     },
 
     async freeQuote(market) {
-      const balances = balancesSchema.parse(await client.fapiPrivateV3GetBalance());
-      return balances.find(({ asset }) => asset === market.settleId)?.availableBalance ?? '0';
+      return (await balances()).find(({ asset }) => asset === market.settleId)?.availableBalance ?? '0';
     },
 
     async funding({ id: symbol }, from, to) {

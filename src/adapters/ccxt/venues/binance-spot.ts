@@ -1,6 +1,7 @@
 import type { binance } from 'ccxt';
 import * as z from 'zod';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
+import type { OrderRef } from '../../../domain/orders/order.js';
 import { DAY_MS } from '../../../domain/time.js';
 import {
   acknowledgement,
@@ -9,53 +10,81 @@ import {
   fillsSchema,
   keyRightsOf,
   NO_SUCH_ORDER,
+  naming,
   openOrdersSchema,
   PAGE_SIZE,
 } from './binance.js';
 import { halving, inWindows } from './paging.js';
-import { amount, unlessCode, type Venue } from './venue.js';
+import { amountOrEmpty, id, unlessCode, type Venue } from './venue.js';
 
 /** Cancelled with no fill, over 90 days ago. */
 const ARCHIVED = '-2026';
 
-const accountSchema = z.object({ balances: z.array(z.object({ asset: z.string(), free: amount, locked: amount })) });
+const accountSchema = z.object({
+  uid: id.nullish(),
+  balances: z.array(z.object({ asset: z.string(), free: amountOrEmpty, locked: amountOrEmpty })),
+});
+const replacementSchema = z.object({ newOrderResponse: acknowledgement });
+
+/** Binance says that a cancelled order takes the client id of its cancellation. This one can be asked for later. */
+const cancelledId = ({ clientId }: OrderRef): string => `${clientId}-x`;
+
+function cancelling(stop: OrderRef): object {
+  return {
+    cancelReplaceMode: 'STOP_ON_FAILURE',
+    cancelRestrictions: 'ONLY_NEW',
+    ...(stop.venueId
+      ? { cancelOrderId: stop.venueId }
+      : { cancelOrigClientOrderId: stop.clientId, cancelNewClientOrderId: cancelledId(stop) }),
+  };
+}
 
 export function binanceSpot(client: binance): Venue {
+  const account = async () => accountSchema.parse(await client.privateGetAccount({ omitZeroBalances: true }));
+
   async function balance(coin: string): Promise<{ free: Decimal; locked: Decimal }> {
-    const { balances } = accountSchema.parse(await client.privateGetAccount({ omitZeroBalances: true }));
+    const { balances } = await account();
     return balances.find(({ asset }) => asset === coin) ?? { free: '0', locked: '0' };
   }
 
   return {
-    async obstacle(market) {
-      return market.info.orderTypes.includes('STOP_LOSS')
+    async obstacle({ symbol, info }) {
+      return info.orderTypes.includes('STOP_LOSS') && info.cancelReplaceAllowed !== false
         ? null
-        : `Binance takes no market stop on ${market.symbol}, so a position could not be protected. Choose another symbol.`;
+        : `Binance cannot place or replace a market stop on ${symbol}, so a position could not be protected. Choose another symbol.`;
     },
+
+    accountId: async () => (await account()).uid || null,
+
+    marginTiers: async () => [],
 
     async setLeverage() {},
 
-    async place(market, { clientId, side, quantity, stopPrice }) {
-      const reply = await client.privatePostOrder({
+    async place(market, { clientId, side, quantity, stopPrice, replaces }) {
+      const order = {
         symbol: market.id,
         side: side.toUpperCase(),
         quantity,
         newClientOrderId: clientId,
         newOrderRespType: 'ACK',
         ...(stopPrice === null ? { type: 'MARKET' } : { type: 'STOP_LOSS', stopPrice }),
-      });
-      acknowledgement.parse(reply);
+      };
+      if (!replaces) acknowledgement.parse(await client.privatePostOrder(order));
+      else replacementSchema.parse(await client.privatePostOrderCancelReplace({ ...order, ...cancelling(replaces) }));
     },
 
-    async lookup({ id: symbol }, { clientId }) {
-      const request = client.privateGetOrder({ symbol, origClientOrderId: clientId });
-      const order = await unlessCode([NO_SUCH_ORDER, ARCHIVED], request);
-      if (order === null) return null;
-      return executionOf(order, (orderId) => client.privateGetMyTrades({ symbol, orderId, limit: PAGE_SIZE }));
+    async lookup({ id: symbol }, order) {
+      const find = (name: object) => unlessCode([NO_SUCH_ORDER, ARCHIVED], client.privateGetOrder({ symbol, ...name }));
+      const mayBeRenamed = order.kind === 'stop' && !order.venueId;
+      const reply =
+        (await find(naming(order))) ?? (mayBeRenamed ? await find({ origClientOrderId: cancelledId(order) }) : null);
+      if (reply === null) return null;
+      return executionOf(reply, (orderId) => client.privateGetMyTrades({ symbol, orderId, limit: PAGE_SIZE }));
     },
 
-    async cancel({ id: symbol }, { clientId }) {
-      await unlessCode([CANCEL_REFUSED], client.privateDeleteOrder({ symbol, origClientOrderId: clientId }));
+    async cancel({ id: symbol }, order) {
+      const renaming = order.kind === 'stop' && !order.venueId ? { newClientOrderId: cancelledId(order) } : {};
+      await unlessCode([CANCEL_REFUSED], client.privateDeleteOrder({ symbol, ...naming(order), ...renaming }));
     },
 
     openOrders: async ({ id: symbol }) => openOrdersSchema.parse(await client.privateGetOpenOrders({ symbol })),

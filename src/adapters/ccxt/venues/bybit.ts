@@ -1,31 +1,39 @@
 import type { bybit, MarketInterface as Market } from 'ccxt';
 import type * as z from 'zod';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
-import type { OrderRequest, OrderSide } from '../../../domain/orders/order.js';
-import { DAY_MS } from '../../../domain/time.js';
+import type { OrderRef, OrderRequest, OrderSide } from '../../../domain/orders/order.js';
+import { DAY_MS, MINUTE_MS } from '../../../domain/time.js';
 import { WithheldError } from '../trading/rejections.js';
+import { restingOf, spotListOf, TRIGGER_DIRECTION, triggerOf } from './bybit-orders.js';
 import {
   acknowledgement,
   type coinRow,
   executionRow,
   keyResult,
+  type Order,
   orderRow,
   pageOf,
   positionRow,
   resultOf,
   settlementRow,
   tickerResult,
+  tierRow,
   walletResult,
 } from './bybit-replies.js';
 import { allPages, inWindows } from './paging.js';
-import { addsUpTo, type Fill, unlessCode, type Venue } from './venue.js';
+import { Recent } from './recent.js';
+import { addsUpTo, type Execution, type Fill, unlessCode, type Venue } from './venue.js';
 
 const PAGE_SIZE = 50;
 const LONGEST_SPAN_MS = 7 * DAY_MS;
 const LEVERAGE_UNCHANGED = '110043';
 const ALREADY_GONE = ['110001', '110008', '110010', '170139', '170142', '170143', '170190', '170213'];
 const FINAL_STATUSES = ['Filled', 'Cancelled', 'PartiallyFilledCanceled', 'Rejected', 'Deactivated'];
-const TRIGGER_DIRECTION = { buy: 1, sell: 2 };
+/** How far back the fills of an order that is no longer listed are looked for. */
+const SEARCHED_MS = 13 * LONGEST_SPAN_MS;
+
+const naming = ({ clientId, venueId }: OrderRef): object =>
+  venueId ? { orderId: venueId } : { orderLinkId: clientId };
 
 function on(market: Market): { category: string; symbol: string | undefined } {
   return { category: market.spot ? 'spot' : 'linear', symbol: market.id };
@@ -45,12 +53,14 @@ function everyRow<T>(row: z.ZodType<T>, read: (page: object) => Promise<unknown>
 
 /** The unified trading account. A stop keeps its id when it triggers. */
 export function bybitVenue(client: bybit): Venue {
+  const sentAt = new Recent<number>();
+
   async function executions(market: Market, query: object): Promise<Fill[]> {
     const rows = await everyRow(executionRow, (page) =>
       client.privateGetV5ExecutionList({ ...on(market), ...query, ...page }),
     );
     return rows
-      .filter(({ execType }) => execType !== 'Funding')
+      .filter((row) => row !== null)
       .reverse()
       .map((row) => ({
         venueId: row.orderId,
@@ -60,6 +70,41 @@ export function bybitVenue(client: bybit): Venue {
         price: row.execPrice,
         fee: { coin: row.feeCurrency || usualFeeCoin(market, row.side), amount: row.execFee },
       }));
+  }
+
+  async function findOrder(market: Market, asked: OrderRef): Promise<Order | undefined> {
+    const query = { ...on(market), ...naming(asked) };
+    const isAsked = (row: Order) =>
+      asked.venueId ? row.orderId === asked.venueId : row.orderLinkId === asked.clientId;
+    const match = (reply: unknown) => pageOf(orderRow, reply).list.find(isAsked);
+    // The first list forgets finished orders when Bybit restarts, and the second lags.
+    return match(await client.privateGetV5OrderRealtime(query)) ?? match(await client.privateGetV5OrderHistory(query));
+  }
+
+  /**
+   * The history of orders answers for one week, and a stop may have been placed long before it filled. So an older order
+   * is known by its fills, which are filed under their own time.
+   */
+  async function lookupByFills(market: Market, asked: OrderRef): Promise<Execution | null> {
+    const now = client.nonce();
+    if (now - (sentAt.get(asked) ?? 0) < DAY_MS) return null;
+    const fills = await inWindows(now - SEARCHED_MS + 1, now, LONGEST_SPAN_MS, (startTime, endTime) =>
+      executions(market, { ...naming(asked), startTime, endTime }),
+    );
+    const last = fills.at(-1);
+    // Fresh fills may belong to an order that is still to be listed.
+    return last ? { venueId: last.venueId, done: now - last.time > MINUTE_MS, time: last.time, fills } : null;
+  }
+
+  async function spotList(market: Market, order: OrderRef): Promise<string> {
+    if (!order.venueId) return order.kind === 'stop' ? 'tpslOrder' : 'Order';
+    const found = await findOrder(market, order);
+    return found ? spotListOf(found) : 'Order';
+  }
+
+  /** The demo service does not describe keys. */
+  async function key(): Promise<z.infer<typeof keyResult> | null> {
+    return client.options.enableDemoTrading ? null : resultOf(keyResult, await client.privateGetV5UserQueryApi());
   }
 
   async function positions(market: Market): Promise<z.infer<typeof positionRow>[]> {
@@ -72,9 +117,10 @@ export function bybitVenue(client: bybit): Venue {
   }
 
   /** Spot takes no trigger direction: a stop that the price has already passed would wait for it to come back. */
-  async function withholdIfPassed(market: Market, stopPrice: Decimal): Promise<void> {
+  async function withholdIfPassed(market: Market, stopPrice: Decimal | null): Promise<void> {
+    if (!market.spot || stopPrice === null) return;
     const [{ lastPrice }] = resultOf(tickerResult, await client.publicGetV5MarketTickers(on(market))).list;
-    if (dec(lastPrice).lte(stopPrice)) {
+    if (lastPrice && dec(lastPrice).lte(stopPrice)) {
       throw new WithheldError('would_trigger', `The price, ${lastPrice}, is already past the stop at ${stopPrice}.`);
     }
   }
@@ -96,13 +142,25 @@ export function bybitVenue(client: bybit): Venue {
       return hedged ? `${market.id} is in hedge mode on the Bybit account. Switch its position mode to one-way.` : null;
     },
 
+    accountId: async () => (await key())?.userID || null,
+
+    async marginTiers(market) {
+      return pageOf(tierRow, await client.publicGetV5MarketRiskLimit(on(market))).list.map((tier) => {
+        // Bybit has given these rates both as fractions and in percent. The initial margin is one over the leverage.
+        const scale = tier.initialMargin * Number(tier.maxLeverage) > 10 ? 100 : 1;
+        const deduction = Number(tier.mmDeduction);
+        return { cap: Number(tier.riskLimitValue), rate: tier.maintenanceMargin / scale, deduction };
+      });
+    },
+
     async setLeverage(market, leverage) {
       const both = { buyLeverage: String(leverage), sellLeverage: String(leverage) };
       await unlessCode([LEVERAGE_UNCHANGED], client.privatePostV5PositionSetLeverage({ ...on(market), ...both }));
     },
 
     async place(market, order) {
-      if (market.spot && order.stopPrice !== null) await withholdIfPassed(market, order.stopPrice);
+      await withholdIfPassed(market, order.stopPrice);
+      sentAt.set(order, client.nonce());
       const reply = await client.privatePostV5OrderCreate({
         ...on(market),
         side: order.side === 'buy' ? 'Buy' : 'Sell',
@@ -114,33 +172,29 @@ export function bybitVenue(client: bybit): Venue {
       resultOf(acknowledgement, reply);
     },
 
-    async lookup(market, { clientId }) {
-      const query = { ...on(market), orderLinkId: clientId };
-      const match = (reply: unknown) => pageOf(orderRow, reply).list.find((row) => row.orderLinkId === clientId);
-      // The first list forgets finished orders when Bybit restarts, and the second lags.
-      const order =
-        match(await client.privateGetV5OrderRealtime(query)) ?? match(await client.privateGetV5OrderHistory(query));
-      if (!order) return null;
+    async amend(market, stop) {
+      await withholdIfPassed(market, stop.stopPrice);
+      const request = { ...on(market), ...naming(stop), triggerPrice: stop.stopPrice };
+      resultOf(acknowledgement, await client.privatePostV5OrderAmend(request));
+    },
+
+    async lookup(market, asked) {
+      const order = await findOrder(market, asked);
+      if (!order) return lookupByFills(market, asked);
       const { orderId, orderStatus, cumExecQty, updatedTime } = order;
       const fills = cumExecQty === '0' ? [] : await executions(market, { orderId, startTime: updatedTime - DAY_MS });
       const done = FINAL_STATUSES.includes(orderStatus) && addsUpTo(fills, cumExecQty);
-      return { venueId: orderId, done, time: updatedTime, fills };
+      return { venueId: orderId, done, time: updatedTime, fills, stopPrice: triggerOf(order) };
     },
 
-    async cancel(market, { clientId, kind }) {
-      const list = market.spot && kind === 'stop' ? { orderFilter: 'tpslOrder' } : {};
-      await unlessCode(
-        ALREADY_GONE,
-        client.privatePostV5OrderCancel({ ...on(market), orderLinkId: clientId, ...list }),
-      );
+    async cancel(market, order) {
+      const list = market.spot ? { orderFilter: await spotList(market, order) } : {};
+      await unlessCode(ALREADY_GONE, client.privatePostV5OrderCancel({ ...on(market), ...naming(order), ...list }));
     },
 
     async openOrders(market) {
       const orders = await everyRow(orderRow, (page) => client.privateGetV5OrderRealtime({ ...on(market), ...page }));
-      return orders.map(({ orderLinkId, orderId, orderStatus, orderType }) => ({
-        clientId: orderLinkId || orderId,
-        kind: orderStatus === 'Untriggered' ? 'stop' : orderType === 'Market' ? 'market' : 'limit',
-      }));
+      return orders.map(restingOf);
     },
 
     async holding(market) {
@@ -177,13 +231,16 @@ export function bybitVenue(client: bybit): Venue {
       inWindows(from, to, LONGEST_SPAN_MS, (startTime, endTime) => executions(market, { startTime, endTime })),
 
     async keyRights(market) {
-      if (client.options.enableDemoTrading) return null;
-      const { readOnly, ips, permissions } = resultOf(keyResult, await client.privateGetV5UserQueryApi());
-      const granted = Object.values(permissions).flat();
-      const needed = market.spot ? ['SpotTrade'] : ['Order', 'DerivativesTrade'];
+      const described = await key();
+      if (!described) return null;
+      const { readOnly, ips, permissions } = described;
+      // `DerivativesTrade` is no proof that a key may trade perpetuals.
+      const granted = market.spot
+        ? permissions.Spot?.includes('SpotTrade')
+        : permissions.ContractTrade?.includes('Order');
       return {
-        trade: readOnly === 0 && needed.some((right) => granted.includes(right)),
-        withdraw: granted.includes('Withdraw'),
+        trade: readOnly === 0 && granted === true,
+        withdraw: Object.values(permissions).flat().includes('Withdraw'),
         boundToIp: ips.some((ip) => ip !== '*'),
       };
     },

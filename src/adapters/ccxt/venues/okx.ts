@@ -1,6 +1,8 @@
 import type { MarketInterface as Market, okx } from 'ccxt';
 import type * as z from 'zod';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
+import type { OrderRef } from '../../../domain/orders/order.js';
+import { HOUR_MS } from '../../../domain/time.js';
 import { contractSize } from '../instrument.js';
 import {
   acknowledgement,
@@ -14,10 +16,13 @@ import {
   orderRow,
   positionRow,
   rowsOf,
+  type Stop,
   stopRow,
+  tickerRow,
+  tierRow,
 } from './okx-replies.js';
 import { allPages } from './paging.js';
-import { type Execution, type Fill, unlessCode, type Venue } from './venue.js';
+import { coinsFor, type Execution, type Fill, type Resting, unlessCode, type Venue } from './venue.js';
 
 const PAGE_SIZE = 100;
 const NO_SUCH_ORDER = '51603';
@@ -25,10 +30,38 @@ const ALREADY_GONE = ['51400', '51401', '51402', '51410', NO_SUCH_ORDER];
 const FINAL_STATES = ['filled', 'canceled', 'mmp_canceled'];
 const WAITING_STOP_STATES = ['live', 'pause', 'partially_effective'];
 const STOP_LISTS = ['conditional,oco', 'trigger', 'move_order_stop'];
+/** How long OKX keeps an order that was cancelled with no fill. */
+const UNFILLED_KEPT_MS = 2 * HOUR_MS;
+const AT_MARKET = '-1';
 const ACCOUNT_MODE = { spot: '1', futures: '2', multiCurrency: '3', portfolio: '4' };
 
 const inBase = (market: Market, size: Decimal): Decimal => toDecimal(dec(size).times(contractSize(market)));
 const instType = (market: Market): string => (market.spot ? 'SPOT' : 'SWAP');
+const naming = ({ clientId, venueId }: OrderRef): object => (venueId ? { ordId: venueId } : { clOrdId: clientId });
+const namingStop = ({ clientId, venueId }: OrderRef): object =>
+  venueId ? { algoId: venueId } : { algoClOrdId: clientId };
+
+/** A `trigger` order does not say which way it waits, so its trigger is given whichever it is. */
+const triggerOf = (stop: Stop): Decimal | undefined => (stop.ordType === 'trigger' ? stop.triggerPx : stop.slTriggerPx);
+
+function restingOrder(market: Market, { clOrdId, ordId, ordType, side, sz }: Order): Resting {
+  const kind = ordType === 'market' ? 'market' : 'limit';
+  return { clientId: clOrdId || ordId, venueId: ordId, kind, side, quantity: inBase(market, sz), stopPrice: null };
+}
+
+function restingStop(market: Market, stop: Stop): Resting {
+  const trigger = triggerOf(stop);
+  const size = market.spot && stop.tgtCcy === 'quote_ccy' ? coinsFor(stop.sz, trigger) : inBase(market, stop.sz);
+  return {
+    clientId: stop.algoClOrdId || stop.algoId,
+    venueId: stop.algoId,
+    kind: 'stop',
+    side: stop.side,
+    quantity: stop.closeFraction ? null : size,
+    // A stop on isolated margin protects another position than Tribunal's.
+    stopPrice: (stop.tdMode !== 'isolated' && trigger) || null,
+  };
+}
 
 function obstacleIn({ acctLv, posMode, autoLoan, enableSpotBorrow }: Config, market: Market): string | null {
   if (market.spot) {
@@ -87,18 +120,28 @@ export function okxVenue(client: okx): Venue {
     return reply === null ? undefined : rowsOf(orderRow, reply)[0];
   }
 
-  async function lookupStop(market: Market, algoClOrdId: string): Promise<Execution | null> {
-    const reply = await unlessCode([NO_SUCH_ORDER], client.privateGetTradeOrderAlgo({ algoClOrdId }));
-    const stop = reply === null ? undefined : rowsOf(stopRow, reply)[0];
+  async function findStop(order: OrderRef): Promise<Stop | undefined> {
+    const reply = await unlessCode([NO_SUCH_ORDER], client.privateGetTradeOrderAlgo(namingStop(order)));
+    return reply === null ? undefined : rowsOf(stopRow, reply)[0];
+  }
+
+  async function lookupStop(market: Market, order: OrderRef): Promise<Execution | null> {
+    const stop = await findStop(order);
     if (!stop) return null;
-    const orders = await Promise.all(stop.ordIdList.map((ordId) => findOrder(market, { ordId })));
+    const placed = stop.ordIdList.filter(Boolean);
+    const orders = await Promise.all(placed.map((ordId) => findOrder(market, { ordId })));
     const fills = orders.flatMap((order) => (order ? fillsOf(market, order) : []));
-    const ended = !WAITING_STOP_STATES.includes(stop.state) && (stop.state !== 'effective' || orders.length > 0);
+    const changedAt = Math.max(stop.cTime, stop.uTime, stop.triggerTime);
+    // An order that cannot be read is still to be listed, or has been forgotten for having no fill.
+    const forgotten = client.nonce() - changedAt >= UNFILLED_KEPT_MS;
+    const ended =
+      !WAITING_STOP_STATES.includes(stop.state) && (stop.state !== 'effective' || placed.length > 0 || forgotten);
     return {
-      venueId: stop.ordIdList[0] ?? stop.algoId,
-      done: ended && orders.every((order) => order && FINAL_STATES.includes(order.state)),
-      time: fills.at(-1)?.time ?? stop.uTime ?? stop.cTime,
+      venueId: placed[0] ?? stop.algoId,
+      done: ended && orders.every((order) => (order ? FINAL_STATES.includes(order.state) : forgotten)),
+      time: fills.at(-1)?.time ?? changedAt,
       fills,
+      stopPrice: triggerOf(stop),
     };
   }
 
@@ -109,6 +152,23 @@ export function okxVenue(client: okx): Venue {
 
   return {
     obstacle: async (market) => obstacleIn(await readConfig(), market),
+
+    accountId: async () => (await readConfig()).uid || null,
+
+    async marginTiers(market) {
+      const query = { instType: 'SWAP', tdMode: 'cross', instFamily: `${market.baseId}-${market.quoteId}` };
+      const [tiers, ticker] = await Promise.all([
+        client.publicGetPublicPositionTiers(query),
+        client.publicGetMarketTicker({ instId: market.id }),
+      ]);
+      // OKX counts its tiers in contracts.
+      const price = Number(onlyRow(tickerRow, ticker).last);
+      return rowsOf(tierRow, tiers).map(({ maxSz, mmr }) => ({
+        cap: Number(inBase(market, maxSz)) * price,
+        rate: Number(mmr),
+        deduction: 0,
+      }));
+    },
 
     async setLeverage(market, leverage) {
       await client.privatePostAccountSetLeverage({ instId: market.id, lever: String(leverage), mgnMode: 'cross' });
@@ -125,30 +185,36 @@ export function okxVenue(client: okx): Venue {
       };
       // Unless told otherwise, OKX reads a spot buy's size as quote currency, and shrinks an order it cannot pay for.
       const spotTerms = market.spot ? { tgtCcy: 'base_ccy', banAmend: true } : {};
-      const stop = { ordType: 'conditional', algoClOrdId: clientId, slTriggerPx: stopPrice, slOrdPx: '-1' };
+      const stop = { ordType: 'conditional', algoClOrdId: clientId, slTriggerPx: stopPrice, slOrdPx: AT_MARKET };
       const reply = await (stopPrice === null
         ? client.privatePostTradeOrder({ ...order, ordType: 'market', ...spotTerms })
         : client.privatePostTradeOrderAlgo({ ...order, ...stop }));
       onlyRow(acknowledgement, reply);
     },
 
-    async lookup(market, { clientId, kind }) {
-      if (kind === 'stop') return lookupStop(market, clientId);
-      const order = await findOrder(market, { clOrdId: clientId });
+    async amend({ id: instId }, stop) {
+      const terms = { newSlTriggerPx: stop.stopPrice, newSlOrdPx: AT_MARKET, cxlOnFail: false };
+      onlyRow(acknowledgement, await client.privatePostTradeAmendAlgos({ instId, ...namingStop(stop), ...terms }));
+    },
+
+    async lookup(market, asked) {
+      if (asked.kind === 'stop') return lookupStop(market, asked);
+      const order = await findOrder(market, naming(asked));
       if (!order) return null;
       const done = FINAL_STATES.includes(order.state);
       return { venueId: order.ordId, done, time: order.uTime, fills: fillsOf(market, order) };
     },
 
-    async cancel({ id: instId }, { clientId, kind }) {
+    async cancel({ id: instId }, order) {
       const request =
-        kind === 'stop'
-          ? client.privatePostTradeCancelAlgos([{ instId, algoClOrdId: clientId }])
-          : client.privatePostTradeCancelOrder({ instId, clOrdId: clientId });
+        order.kind === 'stop'
+          ? client.privatePostTradeCancelAlgos([{ instId, ...namingStop(order) }])
+          : client.privatePostTradeCancelOrder({ instId, ...naming(order) });
       await unlessCode(ALREADY_GONE, request);
     },
 
-    async openOrders({ id: instId }) {
+    async openOrders(market) {
+      const instId = market.id;
       const [orders, ...stops] = await Promise.all([
         everyRow(orderRow, 'ordId', (page) => client.privateGetTradeOrdersPending({ instId, ...page })),
         ...STOP_LISTS.map((ordType) =>
@@ -156,11 +222,8 @@ export function okxVenue(client: okx): Venue {
         ),
       ]);
       return [
-        ...orders.map(({ clOrdId, ordId, ordType }) => ({
-          clientId: clOrdId || ordId,
-          kind: ordType === 'market' ? ('market' as const) : ('limit' as const),
-        })),
-        ...stops.flat().map((stop) => ({ clientId: stop.algoClOrdId || stop.algoId, kind: 'stop' as const })),
+        ...orders.map((order) => restingOrder(market, order)),
+        ...stops.flat().map((stop) => restingStop(market, stop)),
       ];
     },
 
