@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import type { Exchange as Client } from 'ccxt';
 import { closest } from 'fastest-levenshtein';
 import { InputError } from '../../domain/errors.js';
@@ -9,6 +10,9 @@ export interface Credentials {
   secret: string;
   password: string | undefined;
 }
+
+/** Tells a rehearsal of every request, with the promise of its reply. */
+export const REQUESTS = channel('tribunal:exchange-request');
 
 const TIMEOUT_MS = 10_000;
 const BINANCE_TAKER_BUY_COLUMN = 9;
@@ -64,7 +68,9 @@ function configOf({ id, market }: Source): object {
  */
 function send(url: string, { method, headers, body }: RequestInit, baseUrl: string | undefined): Promise<Response> {
   const address = baseUrl ? url.replace(/^https?:\/\/[^/?]+/, new URL(baseUrl).origin) : url;
-  return fetch(address, { method, headers, body, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const reply = fetch(address, { method, headers, body, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
+  REQUESTS.publish({ method, address, reply });
+  return reply;
 }
 
 /** Binance sends taker-buy volume with each candle, and ccxt would drop it. */
