@@ -16,3 +16,13 @@ export function utcDay(time: number): string {
   const date = new Date(time);
   return String(date.getUTCFullYear() * 10_000 + (date.getUTCMonth() + 1) * 100 + date.getUTCDate());
 }
+
+/** Whether less than `spanMs` has passed. A time well ahead of now was read before the clock was set back: it is not. */
+export function isRecent(time: number, now: number, spanMs: number): boolean {
+  return now - time < spanMs && !isAhead(time, now);
+}
+
+/** Further ahead than two workers' clocks differ, so the clock has been set back since `time` was read from it. */
+export function isAhead(time: number, now: number): boolean {
+  return time - now > MINUTE_MS;
+}

@@ -13,6 +13,8 @@ import { waitUntil } from './scheduler-wait.js';
 /** The runs that have been asked for and not yet recorded, by execution name. */
 export const QUEUE: Collection<Trigger> = { name: 'queue', format: 1, schema: triggerSchema };
 
+const MOST_RETRY_MINUTES = 60;
+
 /** What Step Functions is on AWS: a run is stored before it starts, and goes on under the same name after a restart. */
 export class RunQueue implements TriggerSink {
   readonly #engine: Engine;
@@ -63,20 +65,26 @@ export class RunQueue implements TriggerSink {
   #launch(execution: string, trigger: Trigger, notBefore: number): void {
     if (this.#running.has(execution)) return;
     this.#running.add(execution);
-    const work = this.#work(execution, trigger, Math.max(notBefore, startOf(trigger)));
+    const { clock, settings } = this.context;
+    // No turn is further off than this, unless the clock has been set back since it was given.
+    const turn = Math.min(startOf(trigger), clock.now() + settings.symbols.length * staggerMs(settings));
+    const work = this.#work(execution, trigger, Math.max(notBefore, turn));
     void this.#track(work.finally(() => this.#running.delete(execution)));
   }
 
   async #work(execution: string, { startAt: _waitedFor, ...trigger }: Trigger, firstAt: number): Promise<void> {
     const { signal, warn } = this;
     const { store, clock } = this.context;
-    for (let at = firstAt; await waitUntil(clock, at, signal); at = clock.now() + MINUTE_MS) {
+    let at = firstAt;
+    for (let minutes = 1; await waitUntil(clock, at, signal); minutes = Math.min(2 * minutes, MOST_RETRY_MINUTES)) {
       try {
         await this.#engine.run(trigger, { execution, signal });
         await store.remove(QUEUE, execution);
         return;
       } catch (error) {
-        if (!signal.aborted) warn(`A run could not be recorded, and is tried again in a minute: ${messageOf(error)}`);
+        if (!signal.aborted)
+          warn(`A run could not be recorded, and is tried again in ${minutes} min: ${messageOf(error)}`);
+        at = clock.now() + minutes * MINUTE_MS;
       }
     }
   }

@@ -3,7 +3,7 @@ import type { Listener } from '../adapters/chat/listener.js';
 import { within } from '../adapters/chat/within.js';
 import { checkInbound } from '../domain/chat/channels.js';
 import { InputError, messageOf } from '../domain/errors.js';
-import { MINUTE_MS } from '../domain/time.js';
+import { isRecent, MINUTE_MS } from '../domain/time.js';
 import type { Secrets } from '../ports/secrets.js';
 import { admitMessage } from '../steps/chat/admit-message.js';
 import { answerMessage } from '../steps/chat/answer-message.js';
@@ -36,11 +36,11 @@ function respond(status: number, body: object = {}, finished = Promise.resolve()
 export function createFeishuHandler(parts: InboundParts): (request: FeishuRequest) => Promise<FeishuResponse> {
   const { core, secrets, host, log } = parts;
   const key = secrets.FEISHU_ENCRYPT_KEY;
-  let quietUntil = 0;
+  let loggedAt = 0;
   // Anyone can reach the address, and must not be able to fill the log.
   const refuse = (status: number, why: string): FeishuResponse => {
-    if (core.clock.now() >= quietUntil) {
-      quietUntil = core.clock.now() + MINUTE_MS;
+    if (!isRecent(loggedAt, core.clock.now(), MINUTE_MS)) {
+      loggedAt = core.clock.now();
       log(`Feishu: refused an event because ${why}.`);
     }
     return respond(status);

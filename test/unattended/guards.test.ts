@@ -3,7 +3,7 @@ import { checkDeployable } from '../../infra/operations/check-deployable.js';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { NEW_ACCOUNT } from '../../src/domain/account/account.js';
-import { NEW_BOOK } from '../../src/domain/orders/book.js';
+import { NEW_SYMBOL_STATE } from '../../src/domain/orders/symbol-state.js';
 import { ACCOUNT, ACCOUNT_KEY } from '../../src/ports/collections.js';
 import { refuseHarmfulChange } from '../../src/wiring/accounts.js';
 import { accountKeyOf, installationOf } from '../../src/wiring/core.js';
@@ -12,7 +12,7 @@ import { openPosition } from '../support/positions.js';
 describe('a change of settings', () => {
   const earlier = { capital: 1000, symbols: ['BTC/USDT', 'ETH/USDT'], exchange: { id: 'okx', mode: 'live' } };
   const position = { positions: { 'BTC/USDT': openPosition() } };
-  const order = { books: { 'BTC/USDT': { ...NEW_BOOK, claim: { symbol: 'BTC/USDT' } } } };
+  const order = { symbols: { 'BTC/USDT': { ...NEW_SYMBOL_STATE, order: { symbol: 'BTC/USDT' } } } };
 
   async function tableWith(open, exchange = earlier.exchange) {
     const stores = {};

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { messageOf } from '../../domain/errors.js';
 import { headlineSchema } from '../../domain/market/history.js';
-import { HOUR_MS, MINUTE_MS } from '../../domain/time.js';
+import { HOUR_MS, isAhead, MINUTE_MS } from '../../domain/time.js';
 import type { Clock } from '../../ports/clock.js';
 import { ABSENT, type Collection, type Store } from '../../ports/store.js';
 import { type Answer, ask } from './ask.js';
@@ -20,13 +20,15 @@ interface Item extends Cached {
   dueAt: number;
   /** Someone is asking now, and has until `dueAt`. */
   claimed: boolean;
+  writtenAt: number;
 }
 
 const seriesSchema = z.record(z.string(), z.array(z.object({ knownAt: z.number(), value: z.number() })));
 
 export const FEED_CACHE: Collection<Item> = {
   name: 'feed',
-  format: 1,
+  format: 2,
+  upgrades: [(stored) => ({ ...(stored as object), writtenAt: 0 })],
   keepDays: HISTORY_DAYS,
   schema: z.object({
     delivery: z.object({
@@ -38,10 +40,11 @@ export const FEED_CACHE: Collection<Item> = {
     failures: z.number(),
     dueAt: z.number(),
     claimed: z.boolean(),
+    writtenAt: z.number(),
   }),
 };
 
-const NEVER_ASKED: Item = { delivery: {}, problem: null, failures: 0, dueAt: 0, claimed: false };
+const NEVER_ASKED: Item = { delivery: {}, problem: null, failures: 0, dueAt: 0, claimed: false, writtenAt: 0 };
 const POLL_MS = 250;
 const CLAIM_SLACK_MS = 2000;
 const MAX_WAIT_MS = 6 * HOUR_MS;
@@ -50,11 +53,11 @@ function itemAfter(answer: Answer, before: Item, source: Source, now: number): I
   if (answer.problem === undefined) {
     // On the clock's own marks, so that a row published before the hour is seen by a decision on the hour.
     const dueAt = (Math.floor(now / source.refreshMs) + 1) * source.refreshMs;
-    return { ...NEVER_ASKED, delivery: answer.delivery, dueAt };
+    return { ...NEVER_ASKED, delivery: answer.delivery, dueAt, writtenAt: now };
   }
   const backOffMs = Math.min(source.refreshMs, (source.retryMs ?? MINUTE_MS) * 2 ** before.failures);
   const dueAt = now + Math.max(backOffMs, Math.min(answer.retryAfterMs, MAX_WAIT_MS));
-  return { delivery: before.delivery, problem: answer.problem, failures: before.failures + 1, dueAt, claimed: false };
+  return { ...before, problem: answer.problem, failures: before.failures + 1, dueAt, claimed: false, writtenAt: now };
 }
 
 /** Whoever finds an item due claims it and asks; the others wait. Many symbols and processes so make one request. */
@@ -84,10 +87,11 @@ export class FeedCache {
     for (let waitedMs = 0; ; waitedMs += POLL_MS) {
       const { value: item, version } = (await store.get(FEED_CACHE, key)) ?? { value: NEVER_ASKED, version: ABSENT };
       const now = clock.now();
-      if (now < item.dueAt && !item.claimed) return item;
+      const isDue = now >= item.dueAt || isAhead(item.writtenAt, now);
+      if (!isDue && !item.claimed) return item;
       if (waitedMs > timeoutMs) return { ...item, problem: `${source.provider} has not answered yet` };
-      const claim = { ...item, claimed: true, dueAt: now + timeoutMs + CLAIM_SLACK_MS };
-      if (now >= item.dueAt && (await store.put(FEED_CACHE, key, claim, version))) {
+      const claim = { ...item, claimed: true, dueAt: now + timeoutMs + CLAIM_SLACK_MS, writtenAt: now };
+      if (isDue && (await store.put(FEED_CACHE, key, claim, version))) {
         const next = itemAfter(await ask(source, now, item.delivery, timeoutMs), item, source, now);
         const held = await store.get(FEED_CACHE, key);
         if (held?.value.dueAt === claim.dueAt) await store.put(FEED_CACHE, key, next, held.version);

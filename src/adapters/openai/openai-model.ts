@@ -19,11 +19,11 @@ const MIN_SECRET_CHARS = 8;
 /** The random part, which grows with each retry, keeps calls that were refused together from returning together. */
 async function wait(ms: number, retries: number, deadline: number, why: string): Promise<void> {
   const spreadMs = ms + Math.random() * Math.min((ms * 2 ** retries) / 8, MAX_SPREAD_MS);
-  if (Date.now() + spreadMs >= deadline) throw new CallError(why, false);
+  if (performance.now() + spreadMs >= deadline) throw new CallError(why, false);
   await sleep(spreadMs);
 }
 
-/** Any OpenAI-compatible endpoint. It keeps real time, whatever clock the run is on. */
+/** Any OpenAI-compatible endpoint. It counts real time, whatever clock the run is on and however that is set. */
 export class OpenAiModel implements Model {
   readonly #key: string | undefined;
   readonly #client: OpenAI;
@@ -42,17 +42,17 @@ export class OpenAiModel implements Model {
   }
 
   async complete(request: ModelRequest): Promise<ModelReply> {
-    const start = Date.now();
+    const start = performance.now();
     const deadline = start + request.timeLeftMs;
     let answered = this.#answered;
     for (let retries = 0; ; ) {
       const { until, why } = this.#quiet;
-      if (until > Date.now()) await wait(until - Date.now(), retries, deadline, why);
+      if (until > performance.now()) await wait(until - performance.now(), retries, deadline, why);
       const format = this.#format;
       const outcome = await this.#send(request, format, deadline);
       if (!('kind' in outcome)) {
         this.#answered++;
-        return { ...outcome, latencyMs: Date.now() - start };
+        return { ...outcome, latencyMs: Math.round(performance.now() - start) };
       }
       const { kind, message, mayBeBilled, waitMs } = outcome;
       const looser = REPLY_FORMATS[REPLY_FORMATS.indexOf(format) + 1];
@@ -60,7 +60,7 @@ export class OpenAiModel implements Model {
         if (this.#format === format) this.#format = looser;
         continue;
       }
-      if (kind === 'bad_json') return this.#discarded(request, Date.now() - start);
+      if (kind === 'bad_json') return this.#discarded(request, Math.round(performance.now() - start));
       // The budget holds one worst case for this call, so work that may have been billed is not asked for again.
       const paid = mayBeBilled && this.choice.price.input + this.choice.price.output > 0;
       // While other calls get through, this one is only waiting for its turn.
@@ -69,7 +69,7 @@ export class OpenAiModel implements Model {
         throw new CallError(message, mayBeBilled);
       }
       answered = this.#answered;
-      if (waitMs) this.#quiet = { until: Math.max(this.#quiet.until, Date.now() + waitMs), why: message };
+      if (waitMs) this.#quiet = { until: Math.max(this.#quiet.until, performance.now() + waitMs), why: message };
       else await wait(FIRST_BACKOFF_MS * 2 ** retries, 0, deadline, message);
       retries = Math.min(retries + 1, RETRIES.throttled);
     }
@@ -81,7 +81,7 @@ export class OpenAiModel implements Model {
     deadline: number,
   ): Promise<Omit<ModelReply, 'latencyMs'> | Failure> {
     const { choice } = this;
-    const timeout = Math.ceil(Math.min(choice.timeoutSeconds * 1000, deadline - Date.now()));
+    const timeout = Math.ceil(Math.min(choice.timeoutSeconds * 1000, deadline - performance.now()));
     if (timeout <= 0) throw new CallError(`${choice.speaker} ran out of time. Use a faster model.`, false);
     // The SDK's own time-out ends when the headers arrive. The signal covers the body too.
     const signal = AbortSignal.timeout(timeout);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Settings } from '../settings/settings.js';
-import { isoTime, MINUTE_MS } from '../time.js';
+import { isAhead, isoTime, MINUTE_MS } from '../time.js';
 import { startTime } from './stagger.js';
 import { type Trigger, triggerSchema } from './trigger.js';
 
@@ -39,7 +39,9 @@ export function advanceWatch(watch: Watch, sightings: readonly Sighting[], setti
   const triggers = new Map<string, Trigger>();
   for (const { kind, symbol, crossing } of sightings) {
     const name = `${kind}:${symbol}`;
-    const last = watch.fired[name];
+    let last = watch.fired[name];
+    // A clock that was set back starts the cooldown again, and does not add the difference to it.
+    if (last && isAhead(last.at, now)) last = changes[name] = { ...last, at: now };
     if (!crossing) {
       if (last?.mark) changes[name] = { mark: null, at: last.at };
       continue;

@@ -3,6 +3,7 @@ import type { Receipt } from '../../domain/chat/replies.js';
 import { approvalRequired, approvalWaitMs } from '../../domain/chat/waits.js';
 import { decisionKey } from '../../domain/records/decision.js';
 import type { Plan } from '../../domain/risk/action.js';
+import { isAhead } from '../../domain/time.js';
 import { ABSENT, type Collection } from '../../ports/store.js';
 import { updateItem } from '../../ports/update-item.js';
 import type { Core } from '../context.js';
@@ -29,8 +30,9 @@ export async function checkApproval(core: Core, plan: Plan): Promise<'approved' 
     core.notifier.notify({ kind: 'approval', plan, deadline: asked.deadline });
     return 'waiting';
   }
+  const isOver = ({ deadline }: Approval): boolean => now >= deadline || isAhead(deadline, asked.deadline);
   const { closed, answer } = await updateItem(store, APPROVALS, key, asked, (approval) =>
-    !approval.closed && (approval.answer || now >= approval.deadline) ? { ...approval, closed: true } : approval,
+    !approval.closed && (approval.answer || isOver(approval)) ? { ...approval, closed: true } : approval,
   );
   return closed ? (answer ?? 'refused') : 'waiting';
 }

@@ -22,7 +22,8 @@ export async function sendDigestIfDue({ settings, store, clock, notifier }: Core
   if (!chat.digest || hour < chat.digestHour) return;
   const today = zoneDay(schedule.timezone, now);
   const sent = await store.get(DIGEST, KEY);
-  if (sent && sent.value >= today) return;
+  // A clock set back over midnight repeats no digest, and one that was days ahead holds none up.
+  if (sent?.value === today || sent?.value === today + 1) return;
 
   const [account, predictions, trades] = await Promise.all([
     readAccount(store),

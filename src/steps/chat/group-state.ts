@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MINUTE_MS } from '../../domain/time.js';
+import { isRecent, MINUTE_MS } from '../../domain/time.js';
 import type { Collection } from '../../ports/store.js';
 import { updateItem } from '../../ports/update-item.js';
 import type { Core } from '../context.js';
@@ -25,7 +25,7 @@ export async function mayReplyTo(core: Core, memberId: string): Promise<boolean>
   const now = core.clock.now();
   const { replies } = await updateGroup(core, (group) => {
     const last = group.replies[memberId];
-    const { since, count } = last && now - last.since < REPLY_WINDOW_MS ? last : { since: now, count: 0 };
+    const { since, count } = last && isRecent(last.since, now, REPLY_WINDOW_MS) ? last : { since: now, count: 0 };
     return { ...group, replies: { ...group.replies, [memberId]: { since, count: count + 1 } } };
   });
   return (replies[memberId]?.count ?? 0) <= MAX_REPLIES;

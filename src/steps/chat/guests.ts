@@ -4,6 +4,7 @@ import { guestDeadline, membersWho } from '../../domain/chat/waits.js';
 import type { Briefing } from '../../domain/debate/briefing.js';
 import { type Report, reportSchema } from '../../domain/debate/replies.js';
 import { decisionKey } from '../../domain/records/decision.js';
+import { isRecent } from '../../domain/time.js';
 import type { Collection } from '../../ports/store.js';
 import { updateItem } from '../../ports/update-item.js';
 import type { Core } from '../context.js';
@@ -23,7 +24,7 @@ export async function collectGuests(core: Core, briefing: Briefing): Promise<{ w
   const deadline = guestDeadline(core.settings, briefing);
   if (deadline === null) return { waiting: false, guests: [] };
   const asked = membersWho(core.settings, 'report');
-  const late = core.clock.now() >= deadline;
+  const late = !isRecent(briefing.asOf, core.clock.now(), deadline - briefing.asOf);
   const { closed, byMember } = await updateItem(core.store, ANSWERS, decisionKey(briefing.id), NO_ANSWERS, (answers) =>
     !answers.closed && (late || asked.every(({ id }) => answers.byMember[id])) ? { ...answers, closed: true } : answers,
   );

@@ -14,7 +14,7 @@ import {
 } from '../../domain/models/spend.js';
 import { byteLength } from '../../domain/models/text-size.js';
 import type { Settings } from '../../domain/settings/settings.js';
-import { isoDate } from '../../domain/time.js';
+import { isoDate, isRecent } from '../../domain/time.js';
 import { CallError, type Model } from '../../ports/model.js';
 import type { Collection, Store } from '../../ports/store.js';
 import type { Core } from '../context.js';
@@ -109,7 +109,7 @@ export function createBudget(
     day: mergedUpdates(core.dayStore ?? core.store, SPEND, NO_SPEND),
   };
 
-  async function take(purse: Purse, id: string, usd: Decimal, deadline: number): Promise<void> {
+  async function take(purse: Purse, id: string, usd: Decimal, since: number, waitMs: number): Promise<void> {
     let standing = 'wait' as Standing;
     let alerts = false;
     for (;;) {
@@ -121,7 +121,7 @@ export function createBudget(
         return alerts ? { ...spend, alertedBy: id } : spend;
       });
       if (standing === 'granted') return;
-      if (standing !== 'wait' || clock.now() >= deadline) break;
+      if (standing !== 'wait' || !isRecent(since, clock.now(), waitMs)) break;
       await clock.sleep(POLL_MS);
     }
     const message = refusal(purse, standing, usd);
@@ -138,7 +138,7 @@ export function createBudget(
     try {
       for (const purse of purses) {
         // Half of the time is kept for the call itself.
-        await take(purse, id, worstUsd, start + timeLeftMs / 2);
+        await take(purse, id, worstUsd, start, timeLeftMs / 2);
         if (worstUsd !== '0') held.push(purse);
       }
       cost = worstUsd;

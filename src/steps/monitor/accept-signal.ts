@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../domain/errors.js';
 import { symbolSchema } from '../../domain/settings/settings.js';
-import { MINUTE_MS } from '../../domain/time.js';
+import { isRecent, MINUTE_MS } from '../../domain/time.js';
 import { triggerSchema } from '../../domain/triggers/trigger.js';
 import type { Collection } from '../../ports/store.js';
 import type { TriggerSink } from '../../ports/trigger-sink.js';
@@ -49,7 +49,7 @@ export async function acceptSignal(core: Core, sink: TriggerSink, event: SignalE
   const now = clock.now();
   const cooldownMs = settings.triggers.signal.cooldownMinutes * MINUTE_MS;
   const last = await updateItem(store, SIGNALS, symbol, { key: '', at: 0 }, (last) =>
-    last.key === key || now - last.at < cooldownMs ? last : { key, at: now },
+    last.key === key || isRecent(last.at, now, cooldownMs) ? last : { key, at: now },
   );
   if (last.key !== key) return false;
   await sink.send([{ kind: 'signal', symbol, key, ...(question && { question }), execute: false }]);

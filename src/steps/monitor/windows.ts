@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isoTime, MINUTE_MS } from '../../domain/time.js';
+import { isAhead, isoTime, MINUTE_MS } from '../../domain/time.js';
 import { windowsBetween } from '../../domain/triggers/schedule.js';
 import { windowTriggers } from '../../domain/triggers/stagger.js';
 import type { Collection } from '../../ports/store.js';
@@ -34,11 +34,11 @@ export async function startWindow(core: Core, sink: TriggerSink, window: number)
   return true;
 }
 
-/** A new installation or a new schedule owes no earlier window. */
+/** A new installation or a new schedule owes no earlier window, and a clock that was set back owes all from now on. */
 async function expectedSince({ settings, store, clock }: Core): Promise<z.infer<typeof auditSchema>> {
   const schedule = `${settings.schedule.cron} ${settings.schedule.timezone}`;
   const stored = await store.get(WINDOW_AUDIT, AUDIT_KEY);
-  if (stored?.value.schedule === schedule) return stored.value;
+  if (stored?.value.schedule === schedule && !isAhead(stored.value.since, clock.now())) return stored.value;
   const audit = { schedule, since: clock.now() };
   await store.set(WINDOW_AUDIT, AUDIT_KEY, audit);
   return audit;
@@ -68,6 +68,7 @@ export async function reportMissedWindows(core: Core): Promise<void> {
         : `${missed.length} windows from ${missed[0]} to ${missed.at(-1)} were`;
     const message = `${which} missed: no debate ran, so nothing was entered or reviewed. Start one with \`tribunal trigger\`.`;
     notifier.notify({ kind: 'alert', code: 'missed_window', symbol: null, message });
+    await notifier.stored?.();
   }
   await store.set(WINDOW_AUDIT, AUDIT_KEY, { ...audit, since: until });
 }
