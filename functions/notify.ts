@@ -1,7 +1,7 @@
+import type { Handover } from '../src/adapters/aws/event-notifier.js';
+import { chatNotifier } from '../src/adapters/chat/chat-notifier.js';
 import { TribunalError } from '../src/domain/errors.js';
-import type { Notice } from '../src/domain/records/notice.js';
 import { lambdaHandler } from '../src/wiring/lambda.js';
-import { createChatNotifier } from '../src/wiring/notifier.js';
 
 /** Nothing waits for this function, so a slow channel gets time for its retries. */
 const FLUSH_MS = 50_000;
@@ -9,14 +9,17 @@ const FLUSH_MS = 50_000;
 const problems: string[] = [];
 
 export const handler = lambdaHandler(
-  ({ core, secrets }) =>
-    createChatNotifier({ ...core, secrets, flushMs: FLUSH_MS, warn: (line) => problems.push(line) }),
-  async (chat, event) => {
-    const { notices } = (event as { detail: { notices: Notice[] } }).detail;
+  ({ core, secrets }) => chatNotifier({ ...core, secrets, flushMs: FLUSH_MS, warn: (line) => problems.push(line) }),
+  async (chat, event, { telemetry }) => {
+    const { notices, alerts = [] } = (event as { detail: Handover }).detail;
+    const count = notices.length + alerts.length;
+    if (alerts.length > 0 || count === 0) chat.sendWaiting(alerts);
     for (const notice of notices) chat.notify(notice);
     await chat.flush();
-    // Only a call that fails reaches the dead-letter queue, whose alarm is the one sign of a dead channel.
-    if (problems.length > 0) throw new TribunalError([...new Set(problems.splice(0))].join('\n'));
-    return { notices: notices.length };
+    const problem = [...new Set(problems.splice(0))].join('\n');
+    // A call that fails reaches the dead-letter queue, whose alarm is the sign of a dead channel. Retries would fill it.
+    if (problem && count > 0) throw new TribunalError(problem);
+    if (problem) telemetry.log.warn(problem);
+    return { notices: count };
   },
 );

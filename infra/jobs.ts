@@ -8,7 +8,7 @@ export interface Job {
   secrets?: SecretGroup;
   /** The events that it may put on the bus. */
   events?: readonly string[];
-  /** It may use these collections and no others. */
+  /** It may use these collections and no others, apart from the waiting alerts if it sends notices. */
   only?: readonly string[];
   /** Without `only`, it may use the whole table, but of the collections that move money it may write just these. */
   writes?: readonly string[];
@@ -73,7 +73,7 @@ const JOBS = {
     timeoutSeconds: 240,
   },
   'watch-news': {
-    description: 'Every minute: watches the news, and sends the daily digest',
+    description: 'Every minute: watches the news, and has the daily digest and any waiting alerts sent',
     secrets: 'feeds',
     events: [notices, monitor.major_news],
     leavesOut: ['ccxt'],
@@ -83,7 +83,7 @@ const JOBS = {
   'start-window': { description: "Starts a window's runs", startsRuns: true, only: ['window'] },
   'start-run': { description: "Starts the run for a monitor's event", startsRuns: true, only: [] },
   'accept-signal': { description: "Starts the run for another system's Signal", startsRuns: true, only: ['signal'] },
-  notify: { description: 'Sends notices to the chat channels', secrets: 'chat', only: [] },
+  notify: { description: 'Sends notices to the chat channels', secrets: 'chat', only: ['alert', 'alert-channel'] },
   'close-positions': { ...trader, description: 'Closes positions on request', only: TRADING, timeoutSeconds: 900 },
   'check-exchange': { ...trader, description: 'Checks the region and the key', events: [], only: [] },
   'receive-chat': {

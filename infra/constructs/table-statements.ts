@@ -1,4 +1,6 @@
 import { Effect, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { EVENT_TYPES } from '../../src/adapters/aws/names.js';
+import { ALERTS } from '../../src/ports/alert-collections.js';
 import { INSTALLATION } from '../../src/wiring/core.js';
 import { type Job, MOVES_MONEY } from '../jobs.js';
 
@@ -11,10 +13,11 @@ function partitionsOf(collections: readonly string[]): Record<string, string[]> 
   return { 'dynamodb:LeadingKeys': collections.map((collection) => `*#${collection}`) };
 }
 
-export function tableStatements(tableArn: string, { only, writes = [] }: Job): PolicyStatement[] {
+export function tableStatements(tableArn: string, { only, writes = [], events = [] }: Job): PolicyStatement[] {
   const use = { actions: [...READS, ...WRITES], resources: [tableArn] };
   if (only) {
-    const conditions = { 'ForAllValues:StringLike': partitionsOf([INSTALLATION.name, ...only]) };
+    const alerts = events.includes(EVENT_TYPES.notices) ? [ALERTS.name] : [];
+    const conditions = { 'ForAllValues:StringLike': partitionsOf([INSTALLATION.name, ...only, ...alerts]) };
     return [new PolicyStatement({ ...use, conditions })];
   }
   const conditions = { 'ForAnyValue:StringLike': partitionsOf(MOVES_MONEY.filter((name) => !writes.includes(name))) };

@@ -43,6 +43,10 @@ export async function runScheduler(
     everyMinute('Schedule', () => startDueWindow(context, queue).then(() => [])),
     everyMinute('Monitor', () => watchMarket(context, queue).then(({ failures }) => failures), silenceAlarm(context)),
     everyMinute('News', () => watchNews(context, queue).then(() => [])),
+    everyMinute('Alerts', async () => {
+      context.notifier.sendWaiting?.();
+      return [];
+    }),
     everyMinute('Digest', () => sendDigestIfDue(context).then(() => [])),
   ]);
 }

@@ -67,8 +67,8 @@ export async function findDeployed({
   const table = openTable(name, site.region);
   const installation = await installationOf(table);
   const accountKey = accountKeyOf(installation, settings.exchange);
-  const notifier = eventNotifier(new EventBus(site), console.warn);
   const store = table.storeFor(accountKey);
+  const notifier = eventNotifier(new EventBus(site), store, console.warn);
   const core = createCore({ settings, installation, accountKey, store, clock: systemClock, notifier });
   const executions = new Executions(site);
   const functions = new Functions(site);

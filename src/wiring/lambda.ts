@@ -18,7 +18,7 @@ import { openTable } from '../adapters/dynamodb/table.js';
 import { packagePath } from '../config/package-path.js';
 import { messageOf } from '../domain/errors.js';
 import type { Settings } from '../domain/settings/settings.js';
-import { MINUTE_MS } from '../domain/time.js';
+import { isRecent, MINUTE_MS } from '../domain/time.js';
 import type { Notifier } from '../ports/notifier.js';
 import type { Secrets } from '../ports/secrets.js';
 import type { Core } from '../steps/context.js';
@@ -27,7 +27,7 @@ import { accountKeyOf, createCore, installationOf } from './core.js';
 /** A changed secret is in use this soon, with no deploy. */
 const SECRETS_LIFE_MS = 5 * MINUTE_MS;
 /** A function about to be cut off hands over its notices this long before. */
-const LAST_CALL_MS = 3000;
+const LAST_CALL_MS = 4000;
 
 /** What every function has. `secrets` holds only the group that its role may read. */
 export interface LambdaHost {
@@ -46,18 +46,18 @@ async function openHost({ invokedFunctionArn }: Invocation): Promise<Omit<Lambda
   const site = siteOf(settings.aws.name, invokedFunctionArn);
   const telemetry = new Telemetry(site.name);
   const bus = new EventBus(site);
-  const chat = eventNotifier(bus, (line) => telemetry.log.warn(line));
-  const notifier: Notifier = {
-    notify(notice) {
-      telemetry.record(notice);
-      chat.notify(notice);
-    },
-    flush: chat.flush,
-  };
   const table = openTable(site.name, site.region);
   const installation = await installationOf(table);
   const accountKey = accountKeyOf(installation, settings.exchange);
   const store = table.storeFor(accountKey);
+  const chat = eventNotifier(bus, store, (line) => telemetry.log.warn(line));
+  const notifier: Notifier = {
+    ...chat,
+    notify(notice) {
+      telemetry.record(notice);
+      chat.notify(notice);
+    },
+  };
   const core = createCore({ settings, installation, accountKey, store, clock: systemClock, notifier });
   return { core, site, bus, telemetry };
 }
@@ -78,7 +78,7 @@ export function lambdaHandler<Needs, Result>(
 
   async function prepare(opened: Omit<LambdaHost, 'secrets'>): Promise<NonNullable<typeof ready>> {
     const old = ready;
-    if (old && Date.now() - old.at < SECRETS_LIFE_MS) return old;
+    if (old && isRecent(old.at, Date.now(), SECRETS_LIFE_MS)) return old;
     const secrets = await readSecrets(opened).catch((error: unknown) => {
       // The keys at hand still look after the stops while the secret store is away.
       if (!old) throw error;

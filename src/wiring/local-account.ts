@@ -22,12 +22,12 @@ export async function openLocalAccount(
   dataDir: string,
   replay?: string,
 ): Promise<LocalAccount> {
-  const notifier = createChatNotifier({ settings, secrets });
   const table = await openDatabase(dataDir);
   try {
     const installation = await installationOf(table);
     const accountKey = accountKeyOf(installation, settings.exchange, replay);
     const store = journalled(table.storeFor(accountKey), dataDir, accountKey);
+    const notifier = await createChatNotifier({ settings, secrets, store });
     const close = async (): Promise<void> => {
       await notifier.flush();
       await table.close();

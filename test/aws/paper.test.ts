@@ -272,6 +272,26 @@ it('fails the call for a chat message that a channel refuses, which Lambda then 
   );
 });
 
+it('keeps an alert in the table through a chat outage, and the minute’s tick has it sent once', async () => {
+  const outage = world.chat.script('feishu', ...Array(9).fill({ status: 503, body: 'down' }));
+  const [decision] = await world.decidedBy(() => world.startExecution({ symbl: 'ETH/USDT' }));
+  expect((await cloud.tribunal('status', '--json')).json().alerts).toMatchObject([
+    { code: 'run_failed', waitsFor: [{ channel: 'feishu', problem: 'HTTP 503 down' }] },
+  ]);
+  outage.length = 0;
+  const before = world.chat.posts.length;
+  for (const _minute of [1, 2]) {
+    world.advance(1);
+    await cloud.tick('watch-news');
+    await cloud.settle();
+  }
+  const sent = world.chat.texts().slice(before);
+  expect(sent.filter((text) => text.includes(decision.id))).toEqual([
+    expect.stringMatching(/failed[\s\S]*Raised: 2026-/),
+  ]);
+  expect((await cloud.tribunal('status', '--json')).json().alerts).toEqual([]);
+});
+
 describe('--aws', () => {
   it('works on the deployed account, whatever the local settings say', async () => {
     cloud.configure({ symbols: ['ETH/USDT'], exchange: { id: 'okx' } });

@@ -32,7 +32,7 @@ async function setUp(services = CHANNELS, { chat = {}, secrets: extra = {} } = {
 
 it('gives all four services the same message', async () => {
   const { settings, secrets } = await setUp();
-  const notifier = createChatNotifier({ settings, secrets });
+  const notifier = await createChatNotifier({ settings, secrets });
   notifier.notify({ kind: 'verdict', decision });
   await notifier.flush();
   const [text] = server.texts('feishu');
@@ -92,6 +92,8 @@ describe('a refusal', () => {
 
   it.each([
     ['feishu', { body: { code: 11232, msg: 'frequency limited' } }, 500],
+    ['feishu', { body: { code: 11233, msg: 'frequency limited' } }, 500],
+    ['feishu', { status: 400, body: { code: 11232, msg: 'frequency limited' } }, 500],
     ['telegram', { status: 429, body: { ok: false, parameters: { retry_after: 7 } } }, 7000],
     ['slack', { status: 429, headers: { 'retry-after': '3' }, body: 'rate_limited' }, 3000],
     ['discord', { status: 502, body: '' }, 500],
@@ -104,7 +106,7 @@ describe('a refusal', () => {
     expect(warnings).toEqual([]);
   });
 
-  it('is given up after four attempts', async () => {
+  it('of anything but an alert is given up after four attempts', async () => {
     const { send, warnings } = await setUp(['feishu']);
     server.script('feishu', ...Array(9).fill({ status: 503, body: 'down' }));
     await send('one');

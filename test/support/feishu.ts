@@ -38,7 +38,10 @@ export async function startChatServer({ now = () => 0, onPost = (_service, _text
   return {
     posts,
     texts: (service = 'feishu') => posts.filter((post) => post.service === service).map((post) => post.text),
-    script: (service, ...replies) => scripts[service].push(...replies),
+    script(service, ...replies) {
+      scripts[service].push(...replies);
+      return scripts[service];
+    },
     telegramBaseUrl: `${origin}/telegram`,
     secrets: {
       feishu: { FEISHU_WEBHOOK_URL: `${origin}/feishu/open-apis/bot/v2/hook/hidden-feishu-id` },

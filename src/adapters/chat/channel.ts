@@ -1,3 +1,6 @@
+/** The waits before the quick retries of a passing refusal. */
+export const RETRY_DELAYS_MS = [500, 2000, 8000];
+
 export interface Reply {
   status: number;
   body: string;

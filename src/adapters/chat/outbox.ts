@@ -1,20 +1,17 @@
 import type { Clock } from '../../ports/clock.js';
-import type { Channel, Refusal } from './channel.js';
-import { sendMessage } from './send-message.js';
+import { RETRY_DELAYS_MS, type Refusal } from './channel.js';
+import type { PacedChannel } from './paced-channel.js';
 
-const RETRY_DELAYS_MS = [500, 2000, 8000];
 const MAX_RETRY_AFTER_MS = 60_000;
 const MAX_QUEUED = 500;
 
-/** One channel's messages, sent in order and within its rate limits. */
+/** One channel's messages other than alerts, sent in order. They are kept in memory, and given up after a while. */
 export class Outbox {
   readonly #queue: string[] = [];
-  /** When the latest requests were answered, as far back as the limits look. */
-  #sentAt: number[] = [];
   #draining: Promise<void> | undefined;
 
   constructor(
-    readonly channel: Channel,
+    private readonly paced: PacedChannel,
     private readonly clock: Clock,
     private readonly warn: (line: string) => void,
   ) {}
@@ -27,7 +24,7 @@ export class Outbox {
   add(text: string): void {
     if (this.#queue.push(text) > MAX_QUEUED) {
       this.#queue.splice(1, 1);
-      this.warn(`${this.channel.name} is ${MAX_QUEUED} messages behind, so the oldest was dropped.`);
+      this.warn(`${this.paced.channel.name} is ${MAX_QUEUED} messages behind, so the oldest was dropped.`);
     }
     this.#draining ??= this.#drain();
   }
@@ -40,28 +37,19 @@ export class Outbox {
     for (let text = this.#queue[0]; text !== undefined; text = this.#queue[0]) {
       const refusal = await this.#deliver(text);
       this.#queue.shift();
-      if (refusal) this.warn(`${this.channel.name} did not take a message: ${refusal.problem}`);
+      if (refusal) this.warn(`${this.paced.channel.name} did not take a message: ${refusal.problem}`);
     }
     this.#draining = undefined;
   }
 
   async #deliver(text: string): Promise<Refusal | null> {
-    let refusal = await this.#attempt(text);
+    let refusal = await this.paced.send(text);
     for (const delayMs of RETRY_DELAYS_MS) {
       const askedMs = refusal?.retryAfterMs ?? 0;
       if (!refusal?.passing || askedMs > MAX_RETRY_AFTER_MS) break;
       await this.clock.sleep(Math.max(delayMs, askedMs));
-      refusal = await this.#attempt(text);
+      refusal = await this.paced.send(text);
     }
-    return refusal;
-  }
-
-  async #attempt(text: string): Promise<Refusal | null> {
-    const { rateLimits } = this.channel;
-    const freeAt = Math.max(...rateLimits.map(({ count, perMs }) => (this.#sentAt.at(-count) ?? -Infinity) + perMs));
-    if (freeAt > this.clock.now()) await this.clock.sleep(freeAt - this.clock.now());
-    const refusal = await sendMessage(this.channel, text, this.clock.now());
-    this.#sentAt = [...this.#sentAt, this.clock.now()].slice(-Math.max(...rateLimits.map(({ count }) => count)));
     return refusal;
   }
 }

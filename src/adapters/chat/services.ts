@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import * as z from 'zod';
-import { CHANNEL_SECRETS, type ChannelName } from '../../domain/chat/channels.js';
+import { CHANNEL_SECRETS, CHANNEL_TITLES, type ChannelName } from '../../domain/chat/channels.js';
 import { InputError } from '../../domain/errors.js';
 import { isLoopback } from '../../domain/models/backends.js';
 import type { Settings } from '../../domain/settings/settings.js';
@@ -21,7 +21,8 @@ export function signWebhook(timestamp: string, secret: string): string {
   return createHmac('sha256', `${timestamp}\n${secret}`).digest('base64');
 }
 
-const FEISHU_THROTTLED = 11_232;
+/** Both are common on the hour and the half hour. */
+const FEISHU_THROTTLED = [11_232, 11_233];
 const FEISHU_REMEDIES: Record<number, string> = {
   19001: 'check FEISHU_WEBHOOK_URL',
   19021: 'check FEISHU_WEBHOOK_SECRET and this machine’s clock',
@@ -33,7 +34,7 @@ const feishuReply = z.object({ code: z.number(), msg: z.string().default('') });
 function feishu(secrets: Secrets): Channel {
   const secret = secrets.FEISHU_WEBHOOK_SECRET;
   return {
-    name: 'Feishu',
+    name: CHANNEL_TITLES.feishu,
     ...secretUrl('FEISHU_WEBHOOK_URL', secrets.FEISHU_WEBHOOK_URL),
     // A unit takes at most three bytes, which keeps the body under 20 KB.
     maxLength: 6000,
@@ -54,11 +55,13 @@ function feishu(secrets: Secrets): Channel {
     refusal(reply) {
       const { data } = feishuReply.safeParse(parseJson(reply.body));
       if (reply.status === 200 && data?.code === 0) return null;
-      if (reply.status !== 200 || !data) return httpRefusal(reply, 'check FEISHU_WEBHOOK_URL');
+      const passing = data !== undefined && FEISHU_THROTTLED.includes(data.code);
+      if (!data || (reply.status !== 200 && !passing)) return httpRefusal(reply, 'check FEISHU_WEBHOOK_URL');
       const remedy = FEISHU_REMEDIES[data.code];
       return {
         problem: `code ${data.code} ${data.msg}${remedy ? ` (${remedy})` : ''}`,
-        passing: data.code === FEISHU_THROTTLED,
+        passing,
+        retryAfterMs: reply.retryAfterMs,
       };
     },
   };
@@ -71,7 +74,7 @@ function telegram(secrets: Secrets, { chat }: Settings): Channel {
   if (missing) throw new InputError(`Telegram also needs ${missing}.`);
   const base = chat.telegramBaseUrl.replace(/\/$/, '');
   return {
-    name: 'Telegram',
+    name: CHANNEL_TITLES.telegram,
     ...secretUrl('chat.telegramBaseUrl', `${base}/bot${secrets.TELEGRAM_BOT_TOKEN}/sendMessage`),
     maxLength: 4096,
     rateLimits: [
@@ -92,7 +95,7 @@ function telegram(secrets: Secrets, { chat }: Settings): Channel {
 
 function slack(secrets: Secrets): Channel {
   return {
-    name: 'Slack',
+    name: CHANNEL_TITLES.slack,
     ...secretUrl('SLACK_WEBHOOK_URL', secrets.SLACK_WEBHOOK_URL),
     maxLength: 4000,
     rateLimits: [{ count: 1, perMs: 1000 }],
@@ -108,7 +111,7 @@ const DISCORD_SUPPRESS_EMBEDS = 4;
 
 function discord(secrets: Secrets): Channel {
   return {
-    name: 'Discord',
+    name: CHANNEL_TITLES.discord,
     ...secretUrl('DISCORD_WEBHOOK_URL', secrets.DISCORD_WEBHOOK_URL),
     maxLength: 2000,
     rateLimits: [

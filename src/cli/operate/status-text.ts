@@ -1,10 +1,14 @@
+import { CHANNEL_TITLES, CHANNELS } from '../../domain/chat/channels.js';
 import { money, price, signed } from '../../domain/chat/format.js';
+import { waitingText } from '../../domain/chat/waiting-alert.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { venueName } from '../../domain/triggers/harmful-change.js';
 import type { Status } from '../../steps/trading/status.js';
 import { scoreboardText } from '../dashboard/scoreboard-text.js';
 import { paint, plain } from '../output.js';
 import { tableLines } from '../table.js';
+
+const ALERTS_SHOWN = 5;
 
 function minute(iso: string): string {
   return iso.slice(0, 16).replace('T', ' ');
@@ -45,6 +49,17 @@ function warningLines({ positions, orders }: Status, elsewhere: string[]): strin
         `${symbol} ${purpose} order ${clientId} (${side} ${quantity}) is ${unresolved ? 'unresolved' : 'in flight'} since ${minute(claimedAt)} UTC.`,
     ),
   ].map((line) => paint('red', line));
+}
+
+function alertLines({ alerts }: Status): string[] {
+  const waits = alerts.flatMap(({ waitsFor }) => waitsFor);
+  const channels = CHANNELS.flatMap((name) => {
+    const own = waits.filter(({ channel }) => channel === name);
+    const problem = own[0]?.problem;
+    return own.length > 0 ? `${waitingText(own.length, CHANNEL_TITLES[name])}${problem ? `: ${problem}` : '.'}` : [];
+  });
+  const latest = alerts.slice(-ALERTS_SHOWN).map(({ raisedAt, message }) => `${minute(raisedAt)} UTC  ${message}`);
+  return [...channels.map((line) => paint('red', plain(line))), ...latest.map(plain)];
 }
 
 /** What keeps entries back, apart from a pause. */
@@ -96,6 +111,7 @@ export function statusText(status: Status, elsewhere: string[]): string {
     `${paint('bold', venueName(status.exchange))}  ${status.symbols.join(' ')}`,
     ...summaryLines(status),
     ...section('Needs attention', warningLines(status, elsewhere)),
+    ...section('Alerts not delivered', alertLines(status)),
     ...section('Entries held back', [...paused, ...blockLines(status)]),
     ...section('Positions', positionLines(status)),
     ...section('Latest trades', tradeLines(status)),

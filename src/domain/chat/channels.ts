@@ -13,6 +13,13 @@ export const CHANNEL_SECRETS = {
 export type ChannelName = keyof typeof CHANNEL_SECRETS;
 export const CHANNELS = Object.keys(CHANNEL_SECRETS) as ChannelName[];
 
+export const CHANNEL_TITLES: Record<ChannelName, string> = {
+  feishu: 'Feishu',
+  telegram: 'Telegram',
+  slack: 'Slack',
+  discord: 'Discord',
+};
+
 /** Every secret that sending may read. */
 export const OUTBOUND_SECRETS = [...Object.values(CHANNEL_SECRETS).flat(), 'FEISHU_WEBHOOK_SECRET'];
 

@@ -3,8 +3,10 @@ import type { Notice } from '../records/notice.js';
 import type { Tca } from '../records/tca.js';
 import type { Trade } from '../records/trade.js';
 import type { Settings } from '../settings/settings.js';
+import { isoTime, MINUTE_MS } from '../time.js';
 import { clip, lines, money, oneLine, price, signed } from './format.js';
 import { renderApproval, renderStarted, renderVerdict } from './render-batch.js';
+import type { WaitingAlert } from './waiting-alert.js';
 import { type Words, wordsIn } from './words.js';
 
 const ALERT_LIMIT = 1500;
@@ -66,4 +68,22 @@ export function messageLabel({ exchange, language }: Settings): string {
 /** Plain text with one fact a line, which reads the same on every service and fits a phone. */
 export function renderNotice(notice: Notice, settings: Settings): string {
   return `${messageLabel(settings)} ${renderBody(notice, settings, wordsIn(settings.language))}`;
+}
+
+/** Several alerts as one text. A late one says when it was raised, and repeats of one are counted. */
+export function renderAlerts(alerts: readonly WaitingAlert[], settings: Settings, now: number): string {
+  const { say, field } = wordsIn(settings.language);
+  const minute = (time: number): string => `${isoTime(time).slice(0, 16).replace('T', ' ')} UTC`;
+  const timesByText = new Map<string, number[]>();
+  for (const alert of alerts) {
+    const text = renderNotice({ kind: 'alert', ...alert }, settings);
+    timesByText.set(text, [...(timesByText.get(text) ?? []), alert.raisedAt]);
+  }
+  const texts = [...timesByText].map(([text, times]) => {
+    const [first, last, count] = [Math.min(...times), Math.max(...times), times.length];
+    if (count === 1 && now - first < MINUTE_MS) return text;
+    const repeats = say(`, ${count} times until ${minute(last)}`, `，至 ${minute(last)} 共 ${count} 次`);
+    return lines(text, field('Raised', '发生时间', `${minute(first)}${count > 1 ? repeats : ''}`));
+  });
+  return texts.join('\n\n');
 }

@@ -6,6 +6,8 @@ import type { Trade } from './trade.js';
 
 export type AlertCode =
   | 'run_failed'
+  | 'record_failed'
+  | 'scoring_failed'
   | 'missed_window'
   | 'unresolved_order'
   | 'no_stop'
@@ -19,6 +21,13 @@ export type AlertCode =
   | 'delisted'
   | 'dust';
 
+export interface Alert {
+  kind: 'alert';
+  code: AlertCode;
+  symbol: string | null;
+  message: string;
+}
+
 /** Something the people behind an account should hear of. */
 export type Notice =
   | { kind: 'started'; briefing: Briefing; deadline: number }
@@ -26,6 +35,6 @@ export type Notice =
   | { kind: 'verdict'; decision: Decision }
   | { kind: 'fill'; tca: Tca }
   | { kind: 'closed'; trade: Trade }
-  | { kind: 'alert'; code: AlertCode; symbol: string | null; message: string }
+  | Alert
   /** Words that are ready to send: the daily digest, or the answer to a chat command. */
   | { kind: 'text'; text: string };

@@ -1,5 +1,7 @@
+import { messageOf } from '../../domain/errors.js';
 import type { OutboxEntry, SymbolState } from '../../domain/orders/symbol-state.js';
 import { decisionKey } from '../../domain/records/decision.js';
+import type { Tca } from '../../domain/records/tca.js';
 import { type Action, actionSchema } from '../../domain/risk/action.js';
 import { isoTime } from '../../domain/time.js';
 import { TCA, TRADES } from '../../ports/collections.js';
@@ -17,13 +19,26 @@ export async function outcomeOf(store: Store, { outbox }: SymbolState, planId: s
   return (await store.get(EXECUTIONS, planId))?.value;
 }
 
-/** Copies a entry out of the account item. After a crash a record is not written again, but an alert may repeat. */
-export async function deliver({ store, notifier }: Core, symbol: string, entry: OutboxEntry): Promise<void> {
+/** Whether it is new. The log file is written after the store, and its failure must not hold up the symbol's orders. */
+async function storeFill({ store, notifier }: Core, tca: Tca): Promise<boolean> {
+  const key = `${isoTime(tca.time)}#${tca.orderId}`;
+  try {
+    return await store.put(TCA, key, tca, ABSENT);
+  } catch (error) {
+    if (!(await store.get(TCA, key))) throw error;
+    const message = `The costs of order ${tca.orderId} are stored, but may be missing from the log file: ${messageOf(error)}`;
+    notifier.notify({ kind: 'alert', code: 'record_failed', symbol: tca.symbol, message });
+    return true;
+  }
+}
+
+/** Copies an entry out of the account item. After a crash a record is not written again, but an alert may repeat. */
+export async function deliver(core: Core, symbol: string, entry: OutboxEntry): Promise<void> {
+  const { store, notifier } = core;
   switch (entry.kind) {
     case 'fill': {
       const { tca } = entry;
-      const isNew = await store.put(TCA, `${isoTime(tca.time)}#${tca.orderId}`, tca, ABSENT);
-      if (isNew && tca.fillPrice !== null) notifier.notify(entry);
+      if ((await storeFill(core, tca)) && tca.fillPrice !== null) notifier.notify(entry);
       return;
     }
     case 'closed':
@@ -34,5 +49,6 @@ export async function deliver({ store, notifier }: Core, symbol: string, entry: 
       return;
     case 'alert':
       notifier.notify({ ...entry, symbol: entry.code === 'protection_lock' ? null : symbol });
+      await notifier.stored?.();
   }
 }

@@ -10,6 +10,7 @@ import type { Scoreboard } from '../../domain/scoring/scoreboard.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { isoTime } from '../../domain/time.js';
 import { PREDICTIONS, TRADES } from '../../ports/collections.js';
+import { type AlertStatus, readWaitingAlerts } from '../chat/read-waiting-alerts.js';
 import type { Core } from '../context.js';
 import { type DaySpend, readSpend } from '../models/budget.js';
 import { readScoreboard } from '../reflection/read-scoreboard.js';
@@ -49,6 +50,8 @@ export interface Status {
   /** The latest to be opened, newest first. */
   trades: TradeJson[];
   lastDecision: (Pick<Prediction, 'id' | 'symbol' | 'status' | 'signal' | 'action' | 'code'> & { time: string }) | null;
+  /** Those that a chat channel has not taken yet. */
+  alerts: AlertStatus[];
   modelSpend: DaySpend;
   scoreboard: Scoreboard;
 }
@@ -90,12 +93,13 @@ function decisionStatus({ id, symbol, status, signal, action, code, time }: Pred
 /** The account as last reconciled. It asks no exchange, writes nothing, and reads the same few items however old. */
 export async function readStatus(core: Core): Promise<Status> {
   const { store, settings, clock } = core;
-  const [stored, trades, [last], modelSpend, scoreboard] = await Promise.all([
+  const [stored, trades, [last], modelSpend, scoreboard, alerts] = await Promise.all([
     readAccount(store),
     store.list(TRADES, { limit: TRADES_SHOWN, newestFirst: true }),
     store.list(PREDICTIONS, { limit: 1, newestFirst: true }),
     readSpend(core),
     readScoreboard(core),
+    readWaitingAlerts(core),
   ]);
   const now = clock.now();
   const account = passTime(stored, settings, now);
@@ -120,6 +124,7 @@ export async function readStatus(core: Core): Promise<Status> {
     ...symbolsStatus(account, now),
     trades: trades.map(({ value }) => tradeJson(value)),
     lastDecision: last ? decisionStatus(last.value) : null,
+    alerts,
     modelSpend,
     scoreboard,
   };
