@@ -19,3 +19,7 @@ export function printResult(json: boolean | undefined, document: unknown, text: 
 export function printProgress(line: string): void {
   process.stderr.write(`${line}\n`);
 }
+
+export function printError(message: string): void {
+  printProgress(`error: ${message.split('\n').map(plain).join('\n')}`);
+}

@@ -2,18 +2,21 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../domain/errors.js';
+import { outliveOutput } from './catch-stop.js';
 import { addDashboardCommands } from './dashboard/commands.js';
 import { addDecideCommands } from './decide/commands.js';
 import { addFileCommands } from './files/commands.js';
 import { addHistoryCommands } from './history/commands.js';
 import { addOperateCommands } from './operate/commands.js';
-import { plain } from './output.js';
+import { printError } from './output.js';
 import { addReplayCommands } from './replay/commands.js';
 import { addSetupCommands } from './setup/commands.js';
 import { addUnattendedCommands } from './unattended/commands.js';
 
 // The AWS SDK's notice about future Node versions is about releases that this package does not use.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
+outliveOutput();
 
 const program = new Command('tribunal').description(manifest.description).version(manifest.version);
 for (const add of [
@@ -32,7 +35,7 @@ for (const add of [
 try {
   await program.parseAsync();
 } catch (error) {
-  process.stderr.write(`error: ${messageOf(error).split('\n').map(plain).join('\n')}\n`);
+  printError(messageOf(error));
   if (process.env.TRIBUNAL_DEBUG) console.error(error);
   process.exitCode = 1;
 }

@@ -4,12 +4,12 @@ import { printProgress } from './output.js';
 const FINISHING =
   'Finishing the orders under way, so that no position is left without its stop. Press Ctrl-C again to stop at once.';
 
-/** From here on, Ctrl-C lets the command finish. */
+/** From here on, Ctrl-C, a hang-up or an uncaught error lets the command finish. */
 export function finishDespiteStop(): void {
   catchStop(() => printProgress(FINISHING));
 }
 
-/** Holds Ctrl-C back until the work is done, and then ends the process. */
+/** Holds any of those back until the work is done, and then ends the process. */
 export async function uninterrupted<T>(work: () => Promise<T>): Promise<T> {
   let stopped = false;
   const release = catchStop(() => {
@@ -20,6 +20,6 @@ export async function uninterrupted<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } finally {
     release();
-    if (stopped) process.exit(INTERRUPTED);
+    if (stopped) process.exit(process.exitCode ?? INTERRUPTED);
   }
 }

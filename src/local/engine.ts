@@ -1,10 +1,11 @@
 import { StateMachine, type StateMachineDefinition } from 'aws-local-stepfunctions';
 import definition from '../../statemachines/debate.asl.json' with { type: 'json' };
-import { TribunalError } from '../domain/errors.js';
+import { messageOf, TribunalError } from '../domain/errors.js';
 import { type Decision, decisionKey } from '../domain/records/decision.js';
 import type { TriggerInput } from '../domain/triggers/trigger.js';
 import { DECISIONS } from '../ports/collections.js';
 import type { Context } from '../steps/context.js';
+import { incompleteText } from '../steps/cycle/assemble-decision.js';
 import { TASKS } from '../steps/cycle/tasks.js';
 import type { Task } from '../steps/cycle/wrapper.js';
 import { statesOf } from './states.js';
@@ -15,6 +16,18 @@ import { statesOf } from './states.js';
   const promise = new Promise((resolve, reject) => Object.assign(settle, { resolve, reject }));
   return { promise, ...settle };
 };
+
+/** The decision is stored and was acted on, but the Record step did not get to its end. */
+export class IncompleteRecordError extends TribunalError {
+  override name = 'IncompleteRecordError';
+
+  constructor(
+    readonly decision: Decision,
+    cause: unknown,
+  ) {
+    super(incompleteText(decision.id, messageOf(cause)), { cause });
+  }
+}
 
 export interface RunOptions {
   /** Running an execution again under its name resumes it from the parts it had saved. */
@@ -50,7 +63,7 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
 
   return {
     async run(trigger, { execution = context.uniqueId(), signal } = {}) {
-      const seen: { id?: string; repeat?: boolean; error?: unknown } = {};
+      const seen: { id?: string; repeat?: boolean; recorded?: boolean; error?: unknown } = {};
       const handle =
         (task: Task<Context>): Handler =>
         async (event) => {
@@ -58,6 +71,7 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
             signal?.throwIfAborted();
             const flags = await task(context, event);
             if ('repeat' in flags) Object.assign(seen, { id: flags.id, repeat: flags.repeat });
+            if ('status' in flags) seen.recorded = true;
             // Waiting is done on the context's clock and not by the Wait state, so that a replay does not really wait.
             if (flags.waiting) await context.clock.sleep(waitMs);
             return flags;
@@ -79,8 +93,9 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
 
       if (seen.repeat) return null;
       const stored = seen.id === undefined ? undefined : await context.store.get(DECISIONS, decisionKey(seen.id));
-      if (stored) return stored.value;
+      if (stored && seen.recorded) return stored.value;
       signal?.throwIfAborted();
+      if (stored) throw new IncompleteRecordError(stored.value, seen.error);
       throw seen.error ?? new TribunalError('The run ended without a record.');
     },
   };

@@ -6,7 +6,9 @@ import { DECISIONS, PREDICTIONS, TCA } from '../../src/ports/collections.js';
 import { storeWith } from '../../src/ports/store-with.js';
 import { parseTrigger } from '../../src/steps/cycle/admit.js';
 import { runDirect } from '../../src/steps/cycle/direct-runner.js';
+import { REVIEWS } from '../../src/steps/cycle/reviews.js';
 import { TASKS } from '../../src/steps/cycle/tasks.js';
+import { SCOREBOOKS } from '../../src/steps/reflection/collections.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
 import { TREND_TIME, testContext, withJudge } from '../support/context.js';
 
@@ -153,6 +155,45 @@ describe('a failure', () => {
     expect(decision).toMatchObject({ status: 'failed', action: { kind: 'enter' } });
   });
 
+  it('in Record, once the decision is stored, is thrown with that decision and alerts once', async () => {
+    const context = withJudge(testContext());
+    const put = (collection, ...rest) => (collection === PREDICTIONS ? fail() : context.store.put(collection, ...rest));
+    const engine = createEngine({ ...context, store: storeWith(context.store, { put }) });
+    for (const _again of [1, 2]) {
+      await expect(withoutWaiting(() => engine.run({}, { execution: 'one' }))).rejects.toMatchObject({
+        message: expect.stringMatching(/record could not be completed: it broke/),
+        decision: { action: { kind: 'enter' } },
+      });
+    }
+    expect(context.notices.filter(({ kind }) => kind === 'alert')).toMatchObject([{ code: 'record_failed' }]);
+    expect(await values(context, REVIEWS)).toHaveLength(1);
+
+    await createEngine(context).run({}, { execution: 'one' });
+    expect(await values(context, PREDICTIONS)).toMatchObject([{ signal: 'BUY' }]);
+  });
+
+  it('in scoring alerts once a day, and the judge still exits', async () => {
+    const context = withJudge(testContext());
+    await createEngine(context).run({});
+    let damaged = true;
+    const get = (collection, key) =>
+      damaged && collection === SCOREBOOKS ? fail() : context.store.get(collection, key);
+    const RecordFunction = async (...args) => {
+      damaged = false;
+      return TASKS.RecordFunction(...args).finally(() => (damaged = true));
+    };
+    const selling = withJudge(
+      { ...context, store: storeWith(context.store, { get }) },
+      { signal: 'SELL', target: null },
+    );
+    const engine = createEngine(selling, { ...TASKS, RecordFunction });
+    expect(await engine.run({})).toMatchObject({ status: 'decided', action: { kind: 'exit' } });
+    await engine.run({});
+    expect(context.notices.filter(({ kind }) => kind === 'alert')).toMatchObject([
+      { code: 'scoring_failed', symbol: 'BTC/USDT', message: expect.stringContaining('it broke') },
+    ]);
+  });
+
   it('in Execute, after the order went out, is recorded and alerted with that order', async () => {
     const context = withJudge(testContext());
     const put = (collection, ...rest) => (collection === TCA ? fail() : context.store.put(collection, ...rest));
@@ -168,11 +209,11 @@ describe('a failure', () => {
     const analyse = (role, briefing) => (role === 'onchain' ? fail() : context.committee.analyse(role, briefing));
     expect(await createEngine(speaking(context, { analyse })).run({})).toMatchObject({
       status: 'decided',
-      analysts: { onchain: { absent: expect.any(String), failed: true } },
+      analysts: { onchain: { absent: 'it broke', failed: true } },
     });
     expect(await createEngine(speaking(context, { analyse: fail })).run({})).toMatchObject({
       status: 'failed',
-      error: expect.stringMatching(/No analyst/),
+      error: expect.stringMatching(/No analyst.*it broke/),
     });
   });
 

@@ -1,47 +1,12 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished, vi } from 'vitest';
-import { loadConfig } from '../../src/config/load-config.js';
-import { WINDOW_AUDIT } from '../../src/steps/monitor/windows.js';
-import { openLocalAccount } from '../../src/wiring/local-account.js';
-import { readLines, scratch, tribunal, writeConfig } from '../support/cli.js';
-import { startModelServer } from '../support/model-server.js';
-import { startVenue } from '../support/venues/venue.js';
-
-const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
-
-/** A live account on loopback, whose one window of the day began a minute ago and has not been started. */
-async function accountWithDueWindow() {
-  const [venue, model, cwd] = [await startVenue(), await startModelServer(), scratch()];
-  onTestFinished(() => Promise.all([venue.close(), model.close()]));
-  const window = new Date(Date.now() - 60_000);
-  const cron = `${window.getUTCMinutes()} ${window.getUTCHours()} * * *`;
-  const settings = {
-    capital: 10_000,
-    exchange: { ...venue.settings, mode: 'live' },
-    llm: model.llm,
-    feeds: { enabled: false },
-    // The test venue's market is then in a trend at any time of day.
-    regime: { trendingAdx: 1, rangingAdx: 1 },
-    schedule: { cron, timezone: 'UTC' },
-  };
-  writeConfig(cwd, settings);
-  const account = await openLocalAccount(await loadConfig({ config: join(cwd, 'config.yaml') }), join(cwd, 'data'));
-  await account.store.set(WINDOW_AUDIT, 'state', { schedule: `${cron} UTC`, since: Date.now() - 600_000 });
-  await account.close();
-
-  const command = (...args) => {
-    const running = tribunal(args, { cwd, env: venue.secrets });
-    onTestFinished(() => running.child.kill('SIGKILL'));
-    return running;
-  };
-  const calls = (role) => model.requests.filter((request) => request.role === role).length;
-  return { venue, model, cwd, settings, command, calls, predictions: join(cwd, 'data/predictions.jsonl') };
-}
+import { expect, it } from 'vitest';
+import { readLines, writeConfig } from '../support/cli.js';
+import { eventually, liveFolder } from '../support/live-folder.js';
 
 it('takes up a killed run where it was, trades once, and then guards the position', async () => {
-  const { venue, model, cwd, settings, command, calls, predictions } = await accountWithDueWindow();
+  const { venue, model, cwd, settings, command, calls, predictions } = await liveFolder();
   model.replies.judge = [() => undefined, {}];
   const killed = command('run');
   await eventually(() => expect(calls('judge')).toBe(1));
@@ -75,7 +40,7 @@ it('takes up a killed run where it was, trades once, and then guards the positio
 });
 
 it('finishes the step under way when it is stopped, and pays for it only once', async () => {
-  const { model, command, calls, predictions } = await accountWithDueWindow();
+  const { model, command, calls, predictions } = await liveFolder();
   const stopped = command('run');
   model.replies.judge = async () => {
     stopped.child.kill('SIGINT');

@@ -16,7 +16,7 @@ export async function dashboard(options: AccountOptions & { port: string }): Pro
   try {
     const market = createMarket(account.settings, account.clock);
     const { url, close } = await serveDashboard(accountSource({ ...account, market }), port);
-    const stopped = new Promise<void>((resolve) => catchStop(resolve));
+    const stopped = new Promise<void>((resolve) => catchStop(() => resolve()));
     printResult(
       options.json,
       { url },

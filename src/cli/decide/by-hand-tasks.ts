@@ -20,14 +20,19 @@ async function reconcileOthers(context: Context, debated: string): Promise<void>
   );
 }
 
-/** Alerts promise that Tribunal keeps trying, which a command that is about to end does not. */
-async function warnOfUnfinished({ store, clock }: Context): Promise<void> {
-  const { unresolved, unprotected } = healthOf(await readAccount(store), clock.now());
-  const symbols = [...new Set([...unresolved, ...unprotected])].join(', ');
-  if (!symbols) return;
-  printProgress(
-    `  ! ${symbols}: an order is unresolved or a stop is missing. Start \`tribunal run\` if it is not running, and check the exchange.`,
+/** One line a symbol. Alerts promise that Tribunal keeps trying, which a command that is about to end does not. */
+export async function unfinishedOrders({ store, clock }: Context): Promise<string[]> {
+  const account = await readAccount(store);
+  const now = clock.now();
+  const { unresolved, unprotected } = healthOf(account, now);
+  // An order that is too young to count as unresolved is left all the same, if no other process is following it.
+  const left = Object.entries(account.symbols).flatMap(([symbol, { order, lease }]) =>
+    order && order.state !== 'resting' && now >= (lease?.until ?? 0) ? symbol : [],
   );
+  return [...new Set([...unprotected, ...unresolved, ...left])].map((symbol) => {
+    const what = unprotected.includes(symbol) ? 'has no stop known to rest' : 'has an unresolved order';
+    return `${symbol} ${what}. Start \`tribunal run\` if it is not running, and check the exchange.`;
+  });
 }
 
 /** The tasks of one run by hand. No monitor need be running, to watch the other symbols or to finish an order. */
@@ -40,12 +45,10 @@ export function byHandTasks(symbol: string): Record<string, Task<Context>> {
         await reconcileOthers(context, symbol);
         return TASKS.OpenFunction(context, event);
       }),
-    async ExecuteFunction(context, event) {
+    ExecuteFunction(context, event) {
       if (!ordering) finishDespiteStop();
       ordering = true;
-      const flags = await TASKS.ExecuteFunction(context, event);
-      await warnOfUnfinished(context);
-      return flags;
+      return TASKS.ExecuteFunction(context, event);
     },
   };
 }

@@ -1,17 +1,20 @@
 import { parseTimeOption } from '../../adapters/files/parse-time.js';
 import { type Config, loadConfig } from '../../config/load-config.js';
-import { InputError, TribunalError } from '../../domain/errors.js';
+import { InputError, messageOf, TribunalError } from '../../domain/errors.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { checkModels } from '../../domain/models/check-models.js';
+import type { Decision } from '../../domain/records/decision.js';
+import type { Notice } from '../../domain/records/notice.js';
 import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
-import { createEngine } from '../../local/engine.js';
+import type { Trigger } from '../../domain/triggers/trigger.js';
+import { createEngine, IncompleteRecordError } from '../../local/engine.js';
 import { parseTrigger } from '../../steps/cycle/admit.js';
 import { failureText } from '../../steps/cycle/assemble-decision.js';
 import type { Session } from '../../wiring/session.js';
 import type { MarketOptions } from '../files/market-options.js';
 import type { CommonOptions } from '../options.js';
 import { printResult } from '../output.js';
-import { byHandTasks } from './by-hand-tasks.js';
+import { byHandTasks, unfinishedOrders } from './by-hand-tasks.js';
 import { decisionJson } from './decision-json.js';
 import { withProgress } from './progress.js';
 import { verdictText } from './verdict-text.js';
@@ -55,6 +58,31 @@ async function open(config: Config, symbol: string, options: DebateOptions): Pro
   return openMarketAt(config, symbol, { ...options, market: options.market }, at);
 }
 
+/** Whatever fails, the decision is shown if there is one, because its order may have gone out. */
+async function decide(
+  session: Session,
+  symbol: string,
+  trigger: Trigger,
+): Promise<{ decision: Decision | null; failures: string[] }> {
+  const failures: string[] = [];
+  const notify = (notice: Notice): void => {
+    if (notice.kind === 'alert' && notice.code === 'record_failed') failures.push(notice.message);
+    session.notifier.notify(notice);
+  };
+  const context = withProgress({ ...session, notifier: { ...session.notifier, notify } });
+  let decision: Decision | null = null;
+  try {
+    decision = await createEngine(context, byHandTasks(symbol)).run(trigger);
+    if (!decision) failures.push('The run was dropped as a repeat.');
+  } catch (error) {
+    if (process.env.TRIBUNAL_DEBUG) console.error(error);
+    if (error instanceof IncompleteRecordError) decision = error.decision;
+    failures.push(messageOf(error));
+  }
+  if (decision && decision.error !== null) failures.unshift(failureText(decision));
+  return { decision, failures };
+}
+
 export async function debate(symbolText: string | undefined, options: DebateOptions): Promise<void> {
   const loaded = await loadConfig(options);
   const symbol = parseSymbol(symbolText ?? (loaded.settings.symbols[0] as string));
@@ -64,12 +92,14 @@ export async function debate(symbolText: string | undefined, options: DebateOpti
 
   const session = await open(config, symbol, options);
   try {
-    const decision = await createEngine(withProgress(session), byHandTasks(symbol)).run(trigger);
-    if (!decision) throw new TribunalError('The run was dropped as a repeat.');
-    if (options.json || decision.error === null) {
+    session.notifier.sendWaiting?.();
+    const { decision, failures } = await decide(session, symbol, trigger);
+    if (decision && (options.json || decision.error === null)) {
       printResult(options.json, decisionJson(decision, session), () => verdictText(decision, session));
     }
-    if (decision.error !== null) throw new TribunalError(failureText(decision));
+    const unfinished = await unfinishedOrders(session).catch((error) => [messageOf(error)]);
+    const problems = new Set([...unfinished, ...failures]);
+    if (problems.size > 0) throw new TribunalError([...problems].join('\n'));
   } finally {
     await session.close();
   }

@@ -9,12 +9,15 @@ export function logLine(line: string): void {
   printProgress(`${isoTime(Date.now()).slice(0, 19)}Z  ${plain(line)}`);
 }
 
-function decisionLine({ id, symbol, trigger, verdict, action }: Decision): string {
+function decisionLine({ id, symbol, trigger, verdict, action, analysts }: Decision): string {
   const said = verdict ? `${verdict.signal} ${verdict.confidence} (${verdict.speaker})` : 'no debate';
   const { kind, side, quantity, price, stop, message } = action;
   const order =
     quantity && price ? ` ${side} ${quantity} at ${figure(price)}${stop ? `, stop ${figure(stop)}` : ''}` : '';
-  return `#${id} ${symbol} ${trigger}: ${said}, ${kind}${order}. ${message}`;
+  const failed = Object.entries(analysts ?? {}).map(([role, analysis]) =>
+    'absent' in analysis && analysis.failed ? ` The ${role} analyst failed: ${analysis.absent}` : '',
+  );
+  return `#${id} ${symbol} ${trigger}: ${said}, ${kind}${order}. ${message}${failed.join('')}`;
 }
 
 function noticeLine(notice: Notice): string | null {
@@ -29,11 +32,11 @@ function noticeLine(notice: Notice): string | null {
 /** Also prints what an operator should see, one line each. */
 export function logged(notifier: Notifier): Notifier {
   return {
+    ...notifier,
     notify(notice) {
       const line = noticeLine(notice);
       if (line) logLine(line);
       notifier.notify(notice);
     },
-    flush: () => notifier.flush(),
   };
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Config, loadConfig } from '../../config/load-config.js';
 import { activeSymbols } from '../../domain/account/health.js';
-import { InputError } from '../../domain/errors.js';
+import { InputError, messageOf } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
 import { isoTime } from '../../domain/time.js';
 import { venueName } from '../../domain/triggers/harmful-change.js';
@@ -24,9 +24,13 @@ import { logged, logLine } from './run-log.js';
 const REMEDY = 'Put the earlier settings back and run `tribunal close --all`, or wait until it has closed.';
 
 /** The first signal lets every step finish. A second one ends the process, which is as safe as a kill. */
-function stopSignal(): AbortSignal {
+function stopSignal({ notifier }: Context): AbortSignal {
   const stop = new AbortController();
-  catchStop(() => {
+  catchStop((fault) => {
+    if (fault !== undefined) {
+      const message = `\`tribunal run\` is stopping after an unexpected error, and must be started again: ${messageOf(fault)}`;
+      notifier.notify({ kind: 'alert', code: 'silent_monitor', symbol: null, message });
+    }
     logLine('Stopping once the steps under way have finished. Press Ctrl-C again to stop at once.');
     stop.abort();
   });
@@ -59,7 +63,7 @@ async function listenForChat(context: Context, { secrets }: Config, queue: RunQu
 
 async function serve(context: Context, config: Config, json: boolean | undefined): Promise<void> {
   const { symbols, exchange, schedule } = context.settings;
-  const signal = stopSignal();
+  const signal = stopSignal(context);
   const queue = new RunQueue(context, signal, logLine);
   const listener = await listenForChat(context, config, queue);
   try {

@@ -23,6 +23,10 @@ export function failureText({ id, error, verdict, action }: Decision): string {
   return `Run ${id} failed. ${error}${verdict ? `\n${order}` : ''}`;
 }
 
+export function incompleteText(id: string, cause: string): string {
+  return `Decision ${id} stands, but its record could not be completed: ${cause}`;
+}
+
 /** The parts of a run as one record. */
 export function assembleDecision({ settings, versions }: Core, run: Run, usage: Usage): Decision {
   const error = run.failure ?? null;

@@ -1,19 +1,33 @@
 import * as z from 'zod';
 import { consensusOf } from '../../domain/debate/consensus.js';
 import { checkFacts } from '../../domain/debate/fact-check.js';
-import { isReport } from '../../domain/debate/replies.js';
+import { type Analysis, isReport } from '../../domain/debate/replies.js';
 import { ADVOCATES, type Advocate, ANALYSTS, type Analyst } from '../../domain/debate/roles.js';
+import { messageOf } from '../../domain/errors.js';
 import type { With } from '../context.js';
 import { briefingOf, firstAnalyses, hearingOf, REVISED, requireQuorum } from './hearing.js';
-import type { PartName } from './parts.js';
+import { MAX_ERROR_CHARACTERS, type PartName } from './parts.js';
 import { idEvent, perform, type Step, type Task } from './wrapper.js';
 
 type Needs = With<'committee'>;
 
 const REPORTS = ['survey', 'guests', ...ANALYSTS] as const;
 
+/** The run goes on without an analyst, so its part is the only place for the cause. */
+async function orAbsent(analyse: () => Promise<Analysis>): Promise<Analysis> {
+  try {
+    return await analyse();
+  } catch (error) {
+    return { absent: messageOf(error).slice(0, MAX_ERROR_CHARACTERS), failed: true };
+  }
+}
+
 export function analyseStep(role: Analyst): Step<Needs, Analyst> {
-  return { needs: ['survey'], saves: role, run: ({ committee }, run) => committee.analyse(role, briefingOf(run)) };
+  return {
+    needs: ['survey'],
+    saves: role,
+    run: ({ committee }, run) => orAbsent(() => committee.analyse(role, briefingOf(run))),
+  };
 }
 
 /** Only analysts that reported, and only when they conflict, are asked again. The others' reports stand. */
@@ -24,7 +38,9 @@ export function reviseStep(role: Analyst): Step<Needs, `revised_${Analyst}`> {
     async run({ committee }, run) {
       const analyses = firstAnalyses(run);
       const asked = isReport(analyses[role]) && consensusOf(Object.values(analyses)).conflicting;
-      return asked ? committee.revise(role, briefingOf(run), analyses) : { absent: 'not asked', failed: false };
+      return asked
+        ? orAbsent(() => committee.revise(role, briefingOf(run), analyses))
+        : { absent: 'not asked', failed: false };
     },
   };
 }

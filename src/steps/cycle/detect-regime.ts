@@ -2,11 +2,13 @@ import type { Position } from '../../domain/account/account.js';
 import { guestDeadline } from '../../domain/chat/waits.js';
 import type { Briefing } from '../../domain/debate/briefing.js';
 import { ANALYSTS } from '../../domain/debate/roles.js';
+import { messageOf } from '../../domain/errors.js';
 import { midPrice } from '../../domain/market/instrument.js';
 import type { Snapshot } from '../../domain/market/snapshot.js';
 import { takeSnapshot } from '../../domain/market/take-snapshot.js';
 import { type Action, hold } from '../../domain/risk/action.js';
 import { HOUR_MS, isoTime, MINUTE_MS } from '../../domain/time.js';
+import { alertOnceADay } from '../chat/alert-once-a-day.js';
 import type { With } from '../context.js';
 import { matchingLessons } from '../reflection/matching-lessons.js';
 import { reflect } from '../reflection/reflect.js';
@@ -39,6 +41,12 @@ function skipReason({ stale, closeTime, regime }: Snapshot, { asOf, trigger }: O
   return hold({ code: 'unclear_regime', message, numbers: regime.adx === null ? {} : { adx: regime.adx } });
 }
 
+/** The decision that is being made, perhaps an exit, goes on without the scores. */
+function reportScoring(context: Needs, symbol: string, error: unknown): Promise<void> {
+  const message = `Decisions go on, but the scoreboard and the lessons are not kept up: ${messageOf(error)}`;
+  return alertOnceADay(context, { kind: 'alert', code: 'scoring_failed', symbol, message });
+}
+
 export const surveyStep: Step<Needs, 'survey'> = {
   needs: ['opening'],
   saves: 'survey',
@@ -53,7 +61,7 @@ export const surveyStep: Step<Needs, 'survey'> = {
       market.quote(symbol),
       context.feeds.read(symbol, asOf),
       readAccount(store),
-      reflect(context, symbol),
+      reflect(context, symbol).catch((error) => reportScoring(context, symbol, error)),
     ]);
     const price = midPrice(quote);
     const snapshot = takeSnapshot(
@@ -61,6 +69,11 @@ export const surveyStep: Step<Needs, 'survey'> = {
       settings,
     );
     const skip = skipReason(snapshot, opening);
+    const lessons = skip
+      ? []
+      : await matchingLessons(context, symbol, snapshot.regime.name).catch((error) =>
+          reportScoring(context, symbol, error),
+        );
     const position = account.positions[symbol];
     const briefing: Briefing = {
       id,
@@ -70,7 +83,7 @@ export const surveyStep: Step<Needs, 'survey'> = {
       snapshot,
       question: opening.trigger.question ?? null,
       position: position ? describePosition(position) : null,
-      lessons: skip ? [] : await matchingLessons(context, symbol, snapshot.regime.name),
+      lessons: lessons ?? [],
     };
     return { briefing, instrument, skip };
   },

@@ -43,6 +43,8 @@ export type Parts = { [Name in PartName]: z.infer<(typeof PART_SCHEMAS)[Name]> }
 /** The parts of a run so far. */
 export type Run = Partial<Parts>;
 
+export const MAX_ERROR_CHARACTERS = 1000;
+
 /** Longer than the 14 days in which an execution can be redriven. */
 export const WORKING_DAYS = 30;
 
