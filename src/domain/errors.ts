@@ -23,6 +23,11 @@ export class ExchangeAccessError extends ExchangeError {
   override name = 'ExchangeAccessError';
 }
 
+/** The key is not for the exchange account that holds the position. */
+export class WrongAccountError extends ExchangeAccessError {
+  override name = 'WrongAccountError';
+}
+
 /** The exchange asks for fewer requests, and did not act on this one. */
 export class ThrottledError extends ExchangeError {
   override name = 'ThrottledError';

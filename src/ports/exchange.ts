@@ -7,6 +7,7 @@ import type {
   OrderState,
   OutsideFill,
   SendResult,
+  StopMove,
 } from '../domain/orders/order.js';
 
 /**
@@ -17,11 +18,7 @@ import type {
 export interface Exchange {
   /** How long after it is sent the venue may still accept a request. */
   readonly receiveWindowMs: number;
-  /**
-   * How a stop moves without a gap. `amend`: the same order gets a new trigger. `replace`: one request cancels it and
-   * places its successor, a stop or an exit. `overlap`: the new stop is placed before the old one is cancelled.
-   */
-  readonly stopMove: 'amend' | 'replace' | 'overlap';
+  readonly stopMove: StopMove;
   /** The venue's id of the account that the key opens, or null if it does not say. It is asked for once. */
   accountId(symbol: string): Promise<string | null>;
   /** The share of a perpetual position of this value that must remain as margin, or it is liquidated. */

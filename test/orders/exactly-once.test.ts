@@ -273,8 +273,8 @@ describe('crashes and leases', () => {
     const t = paperTrader();
     const plan = await t.entryPlan();
     const account = await t.account();
-    const symbols = { [BTC]: { lease: { holder: 'other', until: START + DAY_MS }, outbox: [] } };
-    t.store.get = async () => ({ value: { ...account, symbols }, version: 1 });
+    const renewed = () => ({ [BTC]: { lease: { holder: 'other', until: t.clock.time + 20_000 }, outbox: [] } });
+    t.store.get = async () => ({ value: { ...account, symbols: renewed() }, version: 1 });
     await expect(t.execute(plan)).rejects.toThrow(BusyError);
   });
 });

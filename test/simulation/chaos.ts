@@ -4,6 +4,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 /** The chance of each fault at each opportunity, in a run that has it switched on. */
 export const CHANCES = {
   crash: 0.015,
+  power_cut: 0.01,
   stall: 0.01,
   store_error: 0.01,
   store_reply_lost: 0.02,
@@ -18,6 +19,9 @@ export const CHANCES = {
   stale_balance: 0.3,
   query_failed: 0.08,
   outage: 0.004,
+  throttled: 0.015,
+  wrong_key: 0.05,
+  rules_changed: 0.25,
   cancel_lost: 0.25,
   partial_fill: 0.3,
   slow_fill: 0.2,
@@ -25,6 +29,8 @@ export const CHANCES = {
   stops_refused: 0.06,
   price_gap: 0.1,
   stop_removed: 0.15,
+  stop_edited: 0.2,
+  hand_set_stop: 0.3,
   hand_trade: 0.15,
   own_coins_sold: 0.3,
 };

@@ -1,6 +1,5 @@
 import Big from 'big.js';
 import { TCA, TRADES } from '../../src/ports/collections.js';
-import { RULES } from './venue.js';
 
 const sum = (values) => values.reduce((total, value) => total.plus(value), new Big(0));
 const isEntry = (order) => !order.reduceOnly;
@@ -12,11 +11,30 @@ export class Referee {
   /** The value at which dust left the ledger. The venue has the coins and not the money. */
   #dustValue = new Big(0);
   #account;
+  /** The stops set by hand that Tribunal took on. */
+  adopted = new Set();
+  /** Symbols on which a stop was really refused or lost, and not merely throttled, outdated or replaced by the user. */
+  #excused = new Set();
+  /** The trigger that Tribunal last gave the venue for each position. */
+  #levels = {};
 
   constructor(readonly world) {}
 
   check(holds, rule, detail = '') {
     if (!holds) this.violations.push(`${rule}: ${detail}`);
+  }
+
+  excuse(symbol) {
+    this.#excused.add(symbol);
+  }
+
+  /** Called with each order and amendment of Tribunal's that the venue takes. */
+  watchOrder({ symbol, side, reduceOnly, stopPrice }) {
+    if (!reduceOnly) delete this.#levels[symbol];
+    if (!stopPrice) return;
+    const moved = (stopPrice - (this.#levels[symbol] ?? stopPrice)) * (side === 'sell' ? 1 : -1);
+    this.check(moved >= 0, 'a stop never loosens', `${symbol}, on the exchange`);
+    this.#levels[symbol] = stopPrice;
   }
 
   /** Called with each state that the account is ever in. */
@@ -29,6 +47,12 @@ export class Referee {
         this.#dustValue = this.#dustValue.plus(new Big(dust).minus(before.dust).times(trade.exitPrice));
       }
       const [was, is] = [this.#account?.positions[symbol], account.positions[symbol]];
+      if (order?.handSetId) this.adopted.add(order.clientId);
+      // A stop whose worker died or stalled is lost as well.
+      const unsent = before?.order?.state === 'claimed' && this.world.scheduler.time > before.order.sendBy;
+      if (unsent) this.excuse(symbol);
+      const givenUp = is?.exit?.reason === 'no_stop' && !was?.exit;
+      this.check(!givenUp || this.#excused.has(symbol), 'no position is closed while it could have a stop', symbol);
       if (was && is)
         this.check((is.stop - was.stop) * (is.side === 'long' ? 1 : -1) >= 0, 'a stop never loosens', symbol);
     }
@@ -92,14 +116,19 @@ export class Referee {
         !stop.executed &&
         stop.reduceOnly &&
         Number(stop.stopPrice) === Number(position?.stop) &&
-        held.abs().minus(stop.quantity).abs().lt(RULES.quantityStep);
+        held.abs().minus(stop.quantity).abs().lt(venue.rules[symbol].quantityStep);
       this.check(
         position ? covers && more.length === 0 : !stop,
         'each position has exactly one stop or is closed',
         symbol,
       );
       const idle =
-        !state || ((state.order?.state ?? 'resting') === 'resting' && state.outbox.length === 0 && !state.lease);
+        !state ||
+        ((state.order?.state ?? 'resting') === 'resting' &&
+          !state.replaced &&
+          !state.unreachable &&
+          state.outbox.length === 0 &&
+          !state.lease);
       this.check(idle, 'nothing stays blocked', `${symbol} still has work`);
     }
   }
@@ -118,7 +147,12 @@ export class Referee {
       rule,
       'trades',
     );
-    const ids = (list) => list.sort().join();
+    // A stop set by hand has a record only if Tribunal took it on before it filled.
+    const ids = (list) =>
+      list
+        .filter((id) => id.startsWith('trb'))
+        .sort()
+        .join();
     const filled = venue.orders.filter(hasFill).map(({ clientId }) => clientId);
     this.check(ids(costs.map(({ orderId }) => orderId)) === ids(filled), rule, 'TCA records');
     this.check(

@@ -7,26 +7,40 @@ import { build } from 'esbuild';
 
 /** Safety rules, each with the edit to the production source that takes it out. */
 export const MUTATIONS = {
-  claim: {
-    file: 'follow-order.ts',
-    from: 'await worker.commit(claim);',
-    to: 'worker.account = claim(worker.account);',
+  claim: { file: 'send-order.ts', from: 'await worker.commit(claim);', to: 'worker.account = claim(worker.account);' },
+  lookup: {
+    file: 'send-order.ts',
+    from: "result.outcome === 'rejected'",
+    to: '/rejected|unresolved/.test(result.outcome)',
   },
-  lookup: { file: 'follow-order.ts', from: "result.outcome === 'rejected'", to: "result.outcome !== 'accepted'" },
   'stop-or-close': {
-    file: 'settle-order.ts',
+    file: 'failed-order.ts',
     from: "withExit(position, 'no_stop')",
     to: '{ ...position, stopRetryAt: now + RETRY_MS }',
   },
   reservation: { file: 'ledger.ts', from: 'let exposure = reservedOf(account);', to: 'let exposure = dec(0);' },
-  deadline: { file: 'order.ts', from: 'order.sendBy + receiveWindowMs + GRACE_MS', to: '0' },
+  deadline: { file: 'tracked-order.ts', from: 'sendBy + receiveWindowMs + GRACE_MS', to: '0' },
   revision: { file: 'order-worker.ts', from: 'throw new Overtaken();', to: ';' },
   outcome: { file: 'deliver.ts', from: 'await store.put(EXECUTIONS, entry.planId, entry.action, ABSENT);', to: '' },
+  throttling: {
+    file: 'send-order.ts',
+    from: "if (result.outcome === 'rejected') return",
+    to: 'if (/rejected|throttled/.test(result.outcome)) return',
+  },
+  'new-rules': { file: 'look-around.ts', from: 'instrument(symbol, true)', to: 'instrument(symbol)' },
+  'hand-stops': { file: 'look-around.ts', from: 'stops.length > 0', to: 'false' },
+  account: { file: 'verify-account.ts', from: 'throw wrongAccount(', to: 'wrongAccount(', times: 2 },
+  // This one is the store's rule: it answers only once a write is on the disk.
+  sync: {
+    file: 'faulty-store.ts',
+    from: 'items.sync(written);',
+    to: 'scheduler.after(900, () => items.sync(written));',
+  },
 };
 
 /** `runCampaign`, built from the production source without one rule. */
 export async function campaignWithout(rule) {
-  const { file, from, to } = MUTATIONS[rule];
+  const { file, from, to, times = 1 } = MUTATIONS[rule];
   let edits = 0;
   const mutate = async ({ path }) => {
     const parts = (await readFile(path, 'utf8')).split(from);
@@ -45,7 +59,7 @@ export async function campaignWithout(rule) {
         { name: 'mutate', setup: (bundler) => bundler.onLoad({ filter: new RegExp(`[\\\\/]${file}$`) }, mutate) },
       ],
     });
-    if (edits !== 1) throw new Error(`The "${rule}" mutation matches ${file} ${edits} times. Bring it up to date.`);
+    if (edits !== times) throw new Error(`The "${rule}" mutation matches ${file} ${edits} times. Bring it up to date.`);
     return createRequire(import.meta.url)(outfile).runCampaign;
   } finally {
     await rm(folder, { recursive: true });

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import Big from 'big.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { activeSymbols, healthOf } from '../../src/domain/account/health.js';
 import { JUDGE_STEPS } from '../../src/domain/debate/replies.js';
@@ -9,11 +8,13 @@ import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
 import { resume } from '../../src/steps/trading/pause.js';
-import { reconcile } from '../../src/steps/trading/reconcile.js';
+import { reconcile, reconcileAll } from '../../src/steps/trading/reconcile.js';
 import { Chaos } from './chaos.js';
-import { faultyExchange, faultyStore, StoreFault, scriptedMarket } from './faulty-ports.js';
+import { faultyExchange, scriptedMarket } from './faulty-ports.js';
+import { faultyStore, StoreFault } from './faulty-store.js';
 import { Referee } from './invariants.js';
 import { Crash, Scheduler } from './scheduler.js';
+import { meddle } from './user.js';
 import { Venue } from './venue.js';
 
 const START = Date.UTC(2025, 0, 6, 14);
@@ -24,19 +25,24 @@ const STEPS = Object.fromEntries(JUDGE_STEPS.map((step) => [step, 'scripted']));
 const SEPARATE_WORKERS = new Set(['opening', 'open', 'survey', 'plan', 'action', 'record']);
 
 /** The limits are tight, so that they bind in a few hours. */
-const SETTINGS = ['spot', 'perpetual'].flatMap((market) =>
-  [1, 2, 2, 3].map((count, index) =>
-    parseSettings({
-      symbols: ['BTC/USDT', 'ETH/USDT', 'SOL/USDT'].slice(0, count),
-      capital: 10_000,
-      timeframe: '1h',
-      exchange: { mode: 'live', market },
-      debate: { enabled: false },
-      risk: { maxExposurePct: index > 1 ? 40 : 100 },
-      protections: { cooldownCandles: index % 2, dailyLossPct: 2.5, stopStreak: 3, drawdownPct: 4 },
-    }),
-  ),
-);
+function settingsFor(counts) {
+  return ['spot', 'perpetual'].flatMap((market) =>
+    counts.map((count, index) =>
+      parseSettings({
+        symbols: Array.from({ length: count }, (_, coin) => `C${coin}/USDT`),
+        capital: 10_000,
+        timeframe: '1h',
+        exchange: { mode: 'live', market },
+        debate: { enabled: false },
+        risk: { maxExposurePct: index > 1 ? 40 : 100 },
+        protections: { cooldownCandles: index % 2, dailyLossPct: 2.5, stopStreak: 3, drawdownPct: 4 },
+      }),
+    ),
+  );
+}
+const FEW_SYMBOLS = settingsFor([1, 2, 2, 3]);
+const MANY_SYMBOLS = settingsFor([8, 20, 12]);
+const SHARE_WITH_MANY = 0.04;
 
 function scriptedCommittee({ scheduler, chaos, settings }) {
   return {
@@ -71,21 +77,25 @@ function scriptedCommittee({ scheduler, chaos, settings }) {
 function createWorld(seed) {
   const chaos = new Chaos(seed);
   const scheduler = new Scheduler(START);
-  const settings = chaos.pick(SETTINGS);
+  const settings = chaos.pick(chaos.chance(SHARE_WITH_MANY) ? MANY_SYMBOLS : FEW_SYMBOLS);
   const { symbols, capital, exchange } = settings;
   const spot = exchange.market === 'spot';
-  const usersCoins = spot && chaos.chance(0.5) ? 500 : 0;
-  const venue = new Venue({ symbols, spot, capital, leverage: exchange.leverage, usersCoins }, scheduler, chaos);
-  const world = {
-    chaos,
-    scheduler,
-    settings,
-    venue,
-    trending: new Set(symbols.filter(() => chaos.chance(0.5))),
-    runs: [],
-  };
+  const world = { chaos, scheduler, settings, trending: new Set(symbols.filter(() => chaos.chance(0.5))), runs: [] };
   const referee = new Referee(world);
+  world.referee = referee;
+  const stopMove = chaos.pick(['amend', spot ? 'replace' : 'overlap']);
+  const terms = { symbols, spot, stopMove, leverage: exchange.leverage };
+  world.venue = new Venue(
+    { ...terms, accountId: 'own', capital, usersCoins: spot && chaos.chance(0.5) ? 500 : 0 },
+    world,
+  );
+  // With coins and no money, so that a wrong key can sell but not enter.
+  world.otherVenue = new Venue({ ...terms, accountId: 'other', capital: 0, usersCoins: spot ? 500 : 0 }, world);
   const { store, items } = faultyStore(world, (name, value) => name === 'account' && referee.watch(value));
+  world.cutPower = () => {
+    items.cutPower();
+    return scheduler.crashAll();
+  };
   let ids = 0;
   const context = {
     settings,
@@ -101,12 +111,12 @@ function createWorld(seed) {
     exchange: faultyExchange(world),
     committee: scriptedCommittee(world),
   };
-  return Object.assign(world, { referee, items, context });
+  return Object.assign(world, { items, context });
 }
 
 /** Starts a worker. Faults may end it, but any other error is a bug. */
-function spawn({ scheduler, referee }, work, delayMs, tag) {
-  const done = scheduler.spawn(work, delayMs, tag);
+function spawn({ scheduler, chaos, referee }, work, delayMs, traits) {
+  const done = scheduler.spawn(work, delayMs, { wrongKey: chaos.fault('wrong_key'), ...traits });
   done.catch((error) => {
     const expected = error instanceof Crash || error instanceof StoreFault || error instanceof TribunalError;
     referee.check(expected, 'no unexpected error', error.stack);
@@ -122,12 +132,12 @@ function decide(world, symbol, delayMs) {
     if (!SEPARATE_WORKERS.has(step)) return work();
     if (step === 'open') run.openedAt = scheduler.time;
     if (step === 'action' && chaos.fault('redrive')) {
-      spawn(world, work, chaos.pick([30_000, 3 * MINUTE_MS, 10 * MINUTE_MS, 70 * MINUTE_MS]), run);
+      spawn(world, work, chaos.pick([30_000, 3 * MINUTE_MS, 10 * MINUTE_MS, 70 * MINUTE_MS]), { tag: run });
     }
     for (let tries = 1; ; tries++) {
-      const deliveries = [spawn(world, work, tries > 1 ? chaos.integer(1000, 30_000) : 0, run)];
+      const deliveries = [spawn(world, work, tries > 1 ? chaos.integer(1000, 30_000) : 0, { tag: run })];
       if ((step === 'action' || step === 'open') && chaos.fault('concurrent_delivery')) {
-        deliveries.push(spawn(world, work, chaos.pick([0, 100, 600, 5000]), run));
+        deliveries.push(spawn(world, work, chaos.pick([0, 100, 600, 5000]), { tag: run }));
       }
       try {
         return await Promise.any(deliveries);
@@ -140,27 +150,15 @@ function decide(world, symbol, delayMs) {
   const cycle = async () => {
     run.decision = await runDirect(context, { kind: 'schedule', symbol, execute: false }, attempt);
   };
-  spawn(world, cycle, delayMs);
+  spawn(world, cycle, delayMs, { resumes: true });
   return run;
 }
 
-/** The user sells coins of their own, or removes the stop and may then close some or all of the position. */
-function meddle({ venue, chaos }, symbol) {
-  const [stop] = venue.openOrders(symbol);
-  if (stop?.kind !== 'stop' || stop.executed) return;
-  if (venue.usersCoins[symbol].gt(0) && chaos.fault('own_coins_sold')) return venue.sellUsersCoins(symbol, new Big(50));
-  // Among the user's own coins a sale of the position can race an exit unseen, so that is left to the unit tests.
-  const sells = venue.usersCoins[symbol].eq(0) && chaos.fault('hand_trade');
-  if (sells || chaos.fault('stop_removed')) venue.cancel(stop.clientId);
-  if (!sells) return;
-  // The holding may include the dust of earlier trades, and the stop may not yet allow for an earlier sale.
-  const position = new Big(Math.min(stop.quantity, venue.holdings[symbol].abs().toNumber()));
-  venue.trade(
-    symbol,
-    stop.side,
-    position.times(chaos.pick([1, 0.5])).round(3, Big.roundDown),
-    `hand${venue.fills.length}`,
-  );
+/** One process for all symbols. It reports their failures as text, so those of a bug are told by their words. */
+async function monitor({ context, referee, settings }) {
+  for (const [, problem] of await reconcileAll(context, settings.symbols)) {
+    referee.check(!/undefined|null|is not|Invalid|is no entry/.test(problem), 'no unexpected error', problem);
+  }
 }
 
 /** A few busy minutes around a candle's close. */
@@ -171,9 +169,8 @@ function scheduleRound(world, startMs) {
   for (const symbol of settings.symbols) {
     decide(world, symbol, startMs + chaos.integer(0, 300));
     if (chaos.chance(0.15)) decide(world, symbol, sometime());
-    for (const tick of [chaos.integer(0, 60_000), chaos.integer(60_000, 180_000)]) {
-      spawn(world, () => reconcile(context, symbol), startMs + tick);
-    }
+    spawn(world, () => reconcile(context, symbol), startMs + chaos.integer(0, 180_000));
+    scheduler.after(sometime(), () => chaos.fault('rules_changed') && venue.changeRules(symbol));
     scheduler.after(sometime(), () => venue.movePrice(symbol, chaos.between(0.997, 1.003)));
     scheduler.after(
       sometime(),
@@ -182,6 +179,7 @@ function scheduleRound(world, startMs) {
     scheduler.after(startMs + chaos.integer(20_000, 400_000), () => venue.movePrice(symbol, chaos.between(0.95, 1.05)));
     scheduler.after(sometime(), () => meddle(world, symbol));
   }
+  spawn(world, () => monitor(world), startMs + chaos.integer(0, 180_000));
   if (chaos.chance(0.2)) {
     const request = chaos.chance(0.5) ? { all: true } : { symbol: chaos.pick(settings.symbols) };
     const at = sometime();
@@ -192,10 +190,9 @@ function scheduleRound(world, startMs) {
 
 /** The monitor alone, a minute apart, until the account says that it has nothing left to do. */
 async function recover(world) {
-  const { scheduler, context, items } = world;
+  const { scheduler, items } = world;
   for (let minute = 0, calm = 0; minute < RECOVERY_MINUTES && calm < 2; minute++) {
-    const before = await readAccount(items);
-    for (const symbol of activeSymbols(before)) spawn(world, () => reconcile(context, symbol), MINUTE_MS);
+    spawn(world, () => monitor(world), MINUTE_MS);
     await scheduler.drain();
     const account = await readAccount(items);
     const { unresolved, unprotected } = healthOf(account, scheduler.time);
@@ -205,8 +202,9 @@ async function recover(world) {
 }
 
 /** One seeded run: hours of trading under faults, then recovery, then every check. */
-export async function simulate(seed) {
+export async function simulate(seed, onWorld) {
   const world = createWorld(seed);
+  onWorld?.(world);
   const { scheduler, chaos, venue, referee, context, items, settings } = world;
   let trades = [];
   try {
@@ -226,7 +224,13 @@ export async function simulate(seed) {
     const last = decide(world, symbol, 2 * DAY_MS);
     await scheduler.drain();
     const { kind, code } = last.decision?.action ?? {};
-    referee.check(kind === 'enter' || code === 'no_edge', 'nothing stays blocked', `a later verdict ended in ${code}`);
+    // What a larger step left of a perpetual position is for the user to close.
+    const leftOver = code === 'foreign_position' && !venue.holdings[symbol].eq(0);
+    referee.check(
+      kind === 'enter' || code === 'no_edge' || leftOver,
+      'nothing stays blocked',
+      `a later verdict ended in ${code}`,
+    );
     referee.checkVerdicts(world.runs);
   } catch (error) {
     referee.check(false, 'no unexpected error', error.stack);
@@ -236,6 +240,7 @@ export async function simulate(seed) {
     seed,
     faults: chaos.counts,
     violations: referee.violations,
+    symbols: settings.symbols.length,
     orders: venue.orders.length,
     exits: trades.map(({ exitReason }) => exitReason),
     digest: createHash('sha256').update(story).digest('hex'),

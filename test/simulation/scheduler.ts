@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const MOST_EVENTS = 200_000;
+const MOST_EVENTS = 1_000_000;
 const NEVER = new Promise(() => {});
 
 export class Crash extends Error {}
@@ -12,6 +12,7 @@ export class Crash extends Error {}
 export class Scheduler {
   worker = { dead: false };
   #root = this.worker;
+  #running = new Set();
   /** Latest first. */
   #events = [];
 
@@ -32,19 +33,32 @@ export class Scheduler {
     return new Promise((resolve) => this.after(ms, resolve, this.worker));
   }
 
-  /** Runs work as a process of its own, which can crash. */
-  spawn(work, delayMs = 0, tag = undefined) {
+  /** Runs work as a process of its own, which can crash. `traits` are put on it. */
+  spawn(work, delayMs = 0, traits = {}) {
     return new Promise((resolve, reject) => {
       const fail = (error) => this.after(0, () => reject(error));
-      const start = () => work().then((value) => this.after(0, () => resolve(value)), fail);
-      this.after(delayMs, start, { dead: false, fail, tag });
+      const worker = { dead: false, fail, ...traits };
+      const start = () => {
+        this.#running.add(worker);
+        work()
+          .then((value) => this.after(0, () => resolve(value)), fail)
+          .then(() => this.#running.delete(worker));
+      };
+      this.after(delayMs, start, worker);
     });
   }
 
   /** The running worker never wakes again, so none of its `catch` or `finally` blocks run. */
-  crash() {
-    this.worker.dead = true;
-    this.worker.fail(new Crash('the worker crashed'));
+  crash(worker = this.worker) {
+    worker.dead = true;
+    worker.fail(new Crash('the worker crashed'));
+    this.#running.delete(worker);
+    return NEVER;
+  }
+
+  /** Every worker dies at once, but for those that are taken up again afterwards. */
+  crashAll() {
+    for (const worker of this.#running) if (!worker.resumes || worker === this.worker) this.crash(worker);
     return NEVER;
   }
 

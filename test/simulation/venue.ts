@@ -1,6 +1,6 @@
 import Big from 'big.js';
 
-export const RULES = {
+const RULES = {
   quantityStep: '0.001',
   priceStep: '0.01',
   minQuantity: '0.001',
@@ -23,8 +23,9 @@ export class Venue {
   refusesStops = new Set();
   #staleHoldings = {};
 
-  constructor({ symbols, spot, capital, leverage, usersCoins }, scheduler, chaos) {
-    Object.assign(this, { spot, capital, leverage, scheduler, chaos });
+  constructor({ symbols, usersCoins, ...terms }, { scheduler, chaos, referee }) {
+    Object.assign(this, terms, { scheduler, chaos, referee });
+    this.rules = Object.fromEntries(symbols.map((symbol) => [symbol, RULES]));
     this.prices = Object.fromEntries(symbols.map((symbol) => [symbol, 100]));
     this.holdings = Object.fromEntries(symbols.map((symbol) => [symbol, new Big(usersCoins)]));
     this.usersCoins = { ...this.holdings };
@@ -65,20 +66,43 @@ export class Venue {
     return side === 'sell' ? this.holdings[symbol] : this.holdings[symbol].neg();
   }
 
+  /** The step or the tick grows, or market orders get a maximum. Orders that rest stay as they are. */
+  changeRules(symbol) {
+    const change = this.chaos.pick([
+      { quantityStep: '0.1', minQuantity: '0.1' },
+      { priceStep: '0.1' },
+      { maxQuantity: '12' },
+    ]);
+    this.rules[symbol] = { ...this.rules[symbol], ...change };
+  }
+
+  /** Refusals that Tribunal has to get round. */
+  #breaksRules({ symbol, quantity, stopPrice }) {
+    const { quantityStep, priceStep, maxQuantity } = this.rules[symbol];
+    if (stopPrice && !new Big(stopPrice).mod(priceStep).eq(0)) return 'other';
+    if (quantity === undefined) return null;
+    const tooLarge = maxQuantity !== null && quantity > Number(maxQuantity);
+    if (tooLarge) this.referee.excuse(symbol);
+    return tooLarge || !new Big(quantity).mod(quantityStep).eq(0) ? 'size' : null;
+  }
+
+  #lacksFunds(request, notional) {
+    const { symbol, side, quantity, reduceOnly } = request;
+    if (!this.spot || side === 'buy')
+      return reduceOnly ? this.#reducible(request).lte(0) : notional / this.leverage > this.freeQuote();
+    const locked = this.openOrders(symbol).reduce((sum, { quantity }) => sum.plus(quantity), ZERO);
+    return this.holdings[symbol].minus(locked).lt(quantity);
+  }
+
   #refusal(request) {
-    const { symbol, side, kind, quantity, stopPrice, reduceOnly } = request;
+    const { symbol, kind, quantity, stopPrice, reduceOnly } = request;
     const notional = quantity * (stopPrice ?? this.prices[symbol]);
-    if (!new Big(quantity).mod(RULES.quantityStep).eq(0)) return 'size';
-    if ((this.spot || !reduceOnly) && notional < RULES.minNotional) return 'size';
+    if ((this.spot || !reduceOnly) && notional < this.rules[symbol].minNotional) return 'size';
     if (kind === 'stop' && this.chaos.fault('stops_refused')) this.refusesStops.add(symbol);
     if (kind === 'stop' && this.refusesStops.has(symbol)) return 'other';
     if (kind === 'stop' && this.#crossed(request)) return 'would_trigger';
-    if (this.spot && side === 'sell') {
-      const locked = this.openOrders(symbol).reduce((sum, { quantity }) => sum.plus(quantity), ZERO);
-      if (this.holdings[symbol].minus(locked).lt(quantity)) return 'funds';
-    } else if (reduceOnly ? this.#reducible(request).lte(0) : notional / this.leverage > this.freeQuote())
-      return 'funds';
-    return this.chaos.fault('rejection') ? this.chaos.pick(['funds', 'other', 'expired']) : null;
+    if (this.#lacksFunds(request, notional)) return 'funds';
+    return this.chaos.fault('rejection') ? this.chaos.pick(['funds', 'other', 'expired', 'price_limit']) : null;
   }
 
   /** Lookups may go on showing the state before a change. */
@@ -120,29 +144,63 @@ export class Venue {
     const venueId = order.kind === 'stop' ? `${order.state.venueId}-fill` : order.state.venueId;
     const fill = quantity.gt(0) ? this.trade(order.symbol, order.side, quantity, venueId) : {};
     order.executed = true;
+    if (order.kind === 'stop') this.referee.excuse(order.symbol);
     const lingers = partial && quantity.gt(0) && this.chaos.chance(0.5);
     this.#change(order, { ...fill, venueId, status: lingers ? 'open' : 'done' });
   }
 
+  #open(request) {
+    const [venueId, { time }] = [`v${this.orders.length}`, this.scheduler];
+    const state = { status: 'open', venueId, filled: '0', cost: '0', feeQuote: '0', feeBase: '0', time };
+    if (request.stopPrice) state.stopPrice = request.stopPrice;
+    this.orders.push({ ...request, venueId, state, placedAt: time, visibleAt: time });
+    return this.orders.at(-1);
+  }
+
+  #untouched(clientId) {
+    return this.orders.find((order) => order.clientId === clientId && order.state.status === 'open' && !order.executed);
+  }
+
+  setStopByHand({ symbol, side, quantity }, stopPrice) {
+    const clientId = `web${this.orders.length}`;
+    this.#open({ clientId, symbol, kind: 'stop', side, quantity, stopPrice, reduceOnly: true, byHand: true });
+  }
+
+  editStop(stop, stopPrice) {
+    stop.stopPrice = stopPrice;
+    this.#change(stop, { stopPrice });
+  }
+
+  /** Returns the cause of a rejection, or null. */
+  amend(request) {
+    const { clientId, symbol, stopPrice } = request;
+    const stop = this.#untouched(clientId);
+    if (!stop || this.chaos.fault('rejection')) return 'other';
+    const refusal = this.#breaksRules({ symbol, stopPrice }) ?? (this.#crossed(request) ? 'would_trigger' : null);
+    if (refusal) return refusal;
+    this.referee.watchOrder(request);
+    this.editStop(stop, stopPrice);
+    return null;
+  }
+
   /** Returns the cause of a rejection, or null. `verdict` is the run on whose behalf the sender worked. */
   place(request, verdict) {
+    const { symbol, replaces } = request;
+    const broken = this.#breaksRules(request);
+    if (broken) return broken;
+    if (replaces && !this.#untouched(replaces.clientId)) return 'other';
+    if (replaces) this.cancel(replaces.clientId);
+    const handStop = this.openOrders(symbol).find(({ byHand }) => byHand);
     const refusal = this.#refusal(request);
+    if (refusal && !(refusal === 'funds' && handStop && this.spot)) this.referee.excuse(symbol);
     if (refusal) return refusal;
-    const { time } = this.scheduler;
-    const state = {
-      status: 'open',
-      venueId: `v${this.orders.length}`,
-      filled: '0',
-      cost: '0',
-      feeQuote: '0',
-      feeBase: '0',
-      time,
-    };
+    // Seeing that Tribunal has not taken their stop on, the user withdraws it.
+    if (handStop && !this.referee.adopted.has(handStop.clientId)) this.cancel(handStop.clientId);
+    this.referee.watchOrder(request);
     const slow = request.kind === 'market' && this.chaos.fault('slow_fill');
     // A long lag is survivable only while the balance or the open orders show the truth.
     const lag = this.chaos.fault('lookup_lag') ? this.chaos.pick(slow ? [2000, 8000] : [2000, 8000, 100_000]) : 0;
-    const order = { ...request, verdict, state, placedAt: time, visibleAt: time + lag };
-    this.orders.push(order);
+    const order = Object.assign(this.#open(request), { verdict, visibleAt: this.scheduler.time + lag });
     if (slow) this.scheduler.after(this.chaos.integer(300, 15_000), () => this.#execute(order));
     else if (order.kind === 'market') this.#execute(order);
     return null;
@@ -171,7 +229,8 @@ export class Venue {
 
   payFunding() {
     for (const [symbol, holding] of this.spot ? [] : Object.entries(this.holdings)) {
-      if (holding.eq(0)) continue;
+      // Nobody books funding on what a larger step left of a position.
+      if (holding.abs().lt(this.rules[symbol].quantityStep)) continue;
       const amount = holding.times(this.prices[symbol]).times(this.chaos.pick(['-0.0003', '0.0001']));
       this.cash = this.cash.plus(amount);
       this.payments.push({

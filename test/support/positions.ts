@@ -19,6 +19,7 @@ export function openPosition(overrides = {}) {
     markedAt: openedAt,
     regime: 'TRENDING',
     reason: 'The trend is up.',
+    accountId: null,
     instrument: { quantityStep: '0.00001', priceStep: '0.01', minQuantity: '0', maxQuantity: null, minNotional: '5' },
     risk: Math.abs(entryPrice - stop) * quantity,
     stops: [{ time: openedAt, price: Number(stop) }],

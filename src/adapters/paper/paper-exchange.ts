@@ -2,14 +2,12 @@ import type Big from 'big.js';
 import { dec, roundToStep, toDecimal } from '../../domain/decimal.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Instrument } from '../../domain/market/instrument.js';
-import type { OrderRequest, OrderState, SendResult } from '../../domain/orders/order.js';
+import type { OrderRequest, OrderState, Rejection, SendResult } from '../../domain/orders/order.js';
 import type { Exchange } from '../../ports/exchange.js';
 import { updateItem } from '../../ports/update-item.js';
 import { checkStop, fundUntil, type PaperPorts } from './catch-up.js';
 import { filled, NEW_PAPER_SYMBOL, PAPER, type PaperOrder, type PaperSymbol, withOrder } from './paper-symbol.js';
 import { reaches } from './stop-trigger.js';
-
-type Rejection = Extract<SendResult, { outcome: 'rejected' }>;
 
 function rejected(cause: Rejection['cause'], message: string): Rejection {
   return { outcome: 'rejected', cause, message };

@@ -27,7 +27,9 @@ const positionSchema = z.object({
   regime: z.enum(REGIMES),
   reason: z.string(),
 
-  /** Kept here so that an exit needs no market data. */
+  /** The venue's id of the account that holds it, where the venue says. */
+  accountId: z.string().nullable(),
+  /** Kept here so that an exit needs no market data, and read anew when the venue refuses an order. */
   instrument: instrumentSchema,
   /** What the first stop put at risk, in the quote currency. */
   risk: z.number(),
@@ -79,6 +81,8 @@ export type Lock = z.infer<typeof lockSchema>;
 export const accountSchema = z.object({
   /** Tribunal's own realised profit, after fees and funding. */
   realised: decimalSchema,
+  /** The quote currency of every amount here, from the first fill on. */
+  currency: z.string().nullable(),
   positions: z.record(z.string(), positionSchema),
   /** `for_change` is the pause that a deploy sets and lifts. A person's pause replaces it, and so outlasts the deploy. */
   paused: z.literal([false, true, 'for_change']),
@@ -96,6 +100,7 @@ export type Account = z.infer<typeof accountSchema>;
 
 export const NEW_ACCOUNT: Account = {
   realised: '0',
+  currency: null,
   positions: {},
   paused: false,
   kelly: [],

@@ -2,7 +2,7 @@ import { dec, toDecimal } from '../decimal.js';
 import { averagePrice } from '../orders/order-costs.js';
 import { post, raise } from '../orders/outbox.js';
 import type { Trade } from '../records/trade.js';
-import { type Action, type Denial, hold } from '../risk/action.js';
+import { type Action, type Denial, hold, signOf } from '../risk/action.js';
 import { type Account, type Position, symbolState, withSymbolState } from './account.js';
 import { pushKelly } from './kelly-window.js';
 import { openProfitOf } from './ledger.js';
@@ -12,6 +12,11 @@ export const POSITION_CLOSED: Denial = {
   message: 'The position that the judge ruled on had already closed.',
   numbers: {},
 };
+
+interface Ending {
+  cooldownMs: number;
+  spot: boolean;
+}
 
 /** Dust stays in the account, so it counts at the exit price and not as a loss. */
 function tradeOf(position: Position, now: number): Trade {
@@ -56,8 +61,8 @@ function judgedExit({ side, quantity, exitPrice, exitReason, pnl, r }: Trade): A
 }
 
 /** Turns a position with nothing left to sell into a trade, and counts it in the ledger, Kelly and the protections. */
-export function finishTrade(before: Account, position: Position, cooldownMs: number, now: number): Account {
-  const { symbol, quantity, exit } = position;
+export function finishTrade(before: Account, position: Position, { cooldownMs, spot }: Ending, now: number): Account {
+  const { symbol, side, quantity, exit } = position;
   const trade = tradeOf(position, now);
   const { [symbol]: _finished, ...positions } = before.positions;
   const stoppedOut = (trade.exitReason === 'stop' || trade.exitReason === 'trailing_stop') && trade.r < 0;
@@ -67,14 +72,16 @@ export function finishTrade(before: Account, position: Position, cooldownMs: num
     trade,
   );
 
-  const dust = dec(symbolState(account, symbol).dust).plus(quantity).toFixed();
+  const dust = dec(quantity).times(signOf(side)).plus(symbolState(account, symbol).dust).toFixed();
   account = withSymbolState(account, symbol, { dust, cooldownUntil: trade.exitTime + cooldownMs });
   account = post(account, symbol, { kind: 'closed', trade });
   if (exit?.reason === 'judge' && exit.origin) {
     account = post(account, symbol, { kind: 'outcome', planId: exit.origin.decisionId, action: judgedExit(trade) });
   }
   // Nearly every spot trade leaves less than one step behind. That shows in `status`, and is worth no alert.
-  if (dec(quantity).lt(position.instrument.quantityStep)) return account;
-  const message = `${quantity} of ${symbol} is below the exchange's minimum and cannot be sold. It stays in the account as dust, and is no position.`;
+  if (spot ? dec(quantity).lt(position.instrument.quantityStep) : Number(quantity) === 0) return account;
+  const message = spot
+    ? `${quantity} of ${symbol} is below the exchange's minimum and cannot be sold. It stays in the account as dust, and is no position.`
+    : `${quantity} of the ${symbol} ${side} is below the exchange's step and cannot be traded. Close it on the exchange: it has no stop, and blocks entries on ${symbol}.`;
   return raise(account, symbol, 'dust', trade.id, message);
 }

@@ -1,3 +1,4 @@
+import { pendingOrder } from '../orders/symbol-state.js';
 import { isUnresolved } from '../orders/tracked-order.js';
 import { type Account, type Lock, symbolState } from './account.js';
 import { isInForce } from './protections.js';
@@ -11,13 +12,15 @@ export interface Health {
 }
 
 export function hasRestingStop(account: Account, symbol: string): boolean {
-  return symbolState(account, symbol).order?.state === 'resting';
+  const { order, unreachable } = symbolState(account, symbol);
+  return order?.state === 'resting' && unreachable === null;
 }
 
 export function healthOf(account: Account, now: number): Health {
-  const unresolved = Object.values(account.symbols).flatMap(({ order }) =>
-    order && isUnresolved(order, now) ? [order.symbol] : [],
-  );
+  const unresolved = Object.values(account.symbols).flatMap((state) => {
+    const order = pendingOrder(state);
+    return order && isUnresolved(order, now) ? [order.symbol] : [];
+  });
   const unprotected = Object.keys(account.positions).filter((symbol) => {
     const beingWorked = now < (symbolState(account, symbol).lease?.until ?? 0) && !unresolved.includes(symbol);
     return !hasRestingStop(account, symbol) && !beingWorked;

@@ -1,10 +1,38 @@
-import { dec, toDecimal } from '../decimal.js';
+import type Big from 'big.js';
+import { type Decimal, dec, roundToStep, toDecimal } from '../decimal.js';
+import type { Instrument } from '../market/instrument.js';
 import type { Fills, FundingPayment } from '../orders/order.js';
 import { averagePrice, feeOf } from '../orders/order-costs.js';
 import type { Origin } from '../orders/tracked-order.js';
 import type { ExitReason } from '../records/trade.js';
-import { signOf } from '../risk/action.js';
+import { type Side, signOf } from '../risk/action.js';
+import { stopPrice } from '../risk/stops.js';
 import type { Position } from './account.js';
+
+export function sellable({ quantity, instrument }: Position): Big {
+  return roundToStep(dec(quantity), instrument.quantityStep, 'down');
+}
+
+/** Whether a stop at `level` would end the position sooner than one at `other`. */
+export function isTighter(side: Side, level: Decimal | number, other: Decimal | number): boolean {
+  return signOf(side) * (Number(level) - Number(other)) > 0;
+}
+
+/** The only way a stop changes, so it never loosens. */
+export function withStopAt(position: Position, stop: Decimal, now: number): Position {
+  if (!isTighter(position.side, stop, position.stop)) return position;
+  return { ...position, stop, stops: [...position.stops, { time: now, price: Number(stop) }] };
+}
+
+/** Under new rules the stop moves onto the new price grid. */
+export function withRules(position: Position, instrument: Instrument, now: number): Position {
+  const stop = stopPrice(position.side, Number(position.stop), instrument.priceStep);
+  return withStopAt({ ...position, instrument }, stop, now);
+}
+
+export function stopReason({ trails, stops }: Position, level: Decimal): ExitReason {
+  return trails && Number(level) !== stops[0]?.price ? 'trailing_stop' : 'stop';
+}
 
 /** Marks the position to be closed at once. The first reason stands. `origin` is the price that called for it, if any. */
 export function withExit(position: Position, reason: ExitReason, origin: Origin | null = null): Position {

@@ -1,21 +1,33 @@
+import { pendingOrder } from '../orders/symbol-state.js';
 import { isUnresolved } from '../orders/tracked-order.js';
 import type { Denial } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import { DAY_MS, HOUR_MS, isoTime } from '../time.js';
 import { nextMidnight } from '../triggers/zone.js';
 import { type Account, type Lock, symbolState } from './account.js';
+import { currencyConflict } from './currency.js';
 import { fallPct, roundedProfitOf } from './ledger.js';
 
 export function isInForce(lock: Lock, now: number): boolean {
   return lock.until === null || now < lock.until;
 }
 
+export function wrongAccount(symbol: string): Denial {
+  const message = `The key is not for the exchange account that holds ${symbol}. No entry is made until it is, or until \`tribunal forget ${symbol}\`.`;
+  return { code: 'wrong_account', message, numbers: {} };
+}
+
 /** Why the account allows no entry on the symbol now. Nothing here ever applies to an exit. */
 export function entryBlock(account: Account, symbol: string, now: number): Denial | null {
   if (account.paused) return { code: 'paused', message: 'Entries are paused until `tribunal resume`.', numbers: {} };
-  for (const { order } of Object.values(account.symbols)) {
-    if (order && (isUnresolved(order, now) || (order.symbol === symbol && order.purpose === 'entry'))) {
-      const message = `The ${order.purpose} order ${order.clientId} on ${order.symbol} is not resolved yet.`;
+  const conflict = currencyConflict(account, symbol);
+  if (conflict) return { code: 'other_currency', message: conflict, numbers: {} };
+  for (const [other, state] of Object.entries(account.symbols)) {
+    if (state.unreachable === 'wrong_account' && (state.order || account.positions[other])) return wrongAccount(other);
+    // Nothing more will be learnt of an order on a delisted symbol, and its exposure stays reserved.
+    const order = state.unreachable === 'delisted' && other !== symbol ? null : pendingOrder(state);
+    if (order && (isUnresolved(order, now) || (other === symbol && order.purpose === 'entry'))) {
+      const message = `The ${order.purpose} order ${order.clientId} on ${other} is not resolved yet.`;
       return { code: 'order_unresolved', message, numbers: {} };
     }
   }

@@ -5,7 +5,7 @@ import { stopPrice, trailedStop } from '../risk/stops.js';
 import type { Settings } from '../settings/settings.js';
 import { MINUTE_MS } from '../time.js';
 import type { Position } from './account.js';
-import { withExit } from './position.js';
+import { stopReason, withExit, withStopAt } from './position.js';
 
 /** Shared by the symbols, to keep the account item small however long trends run. The first level always stays. */
 const MOST_STOP_LEVELS = 2000;
@@ -28,11 +28,9 @@ function trailed(position: Position, { closes, closeTime, atr }: Closes, setting
   if (closes.length === 0 || !atr) return seen;
   const level = trailedStop(side, Number(position.stop), bestClose, atr, settings.risk);
   if (level === Number(position.stop)) return seen;
-  const stop = stopPrice(side, level, instrument.priceStep);
-  if (signOf(side) * (Number(stop) - Number(position.stop)) <= 0) return seen;
-  const hasRoom = position.stops.length < MOST_STOP_LEVELS / settings.symbols.length;
-  const kept = hasRoom ? position.stops : position.stops.toSpliced(1, 1);
-  return { ...seen, stop, stops: [...kept, { time: now, price: Number(stop) }] };
+  const moved = withStopAt(seen, stopPrice(side, level, instrument.priceStep), now);
+  const most = Math.max(2, MOST_STOP_LEVELS / settings.symbols.length);
+  return moved.stops.length > most ? { ...moved, stops: moved.stops.toSpliced(1, 1) } : moved;
 }
 
 /** Marks the position, trails its stop and decides whether the price ends it. Returns its argument if nothing is new. */
@@ -48,7 +46,7 @@ export function reviewPosition(
   const marked = isFresh || mark === before.mark ? before : { ...before, mark, markedAt: now };
   if (before.exit) return marked;
   const position = closes ? trailed(marked, closes, settings, now) : marked;
-  const { id, side, target, trails, stop, stops } = position;
+  const { id, side, target, trails, stop } = position;
   const price = side === 'long' ? quote.bid : quote.ask;
   if (!trails && target !== null && signOf(side) * (price - target) >= 0) {
     return withExit(position, 'target', { decisionId: id, time: now, price: toDecimal(target) });
@@ -56,7 +54,7 @@ export function reviewPosition(
   // A resting stop gets some room to fire by itself. One that has not, or a new level that is already passed, is an exit.
   const roomBps = stop === before.stop ? settings.execution.maxSlippageBps : 0;
   if (signOf(side) * (1 - price / Number(stop)) * 10_000 < roomBps) return position;
-  return withExit(position, stops.length > 1 ? 'trailing_stop' : 'stop', {
+  return withExit(position, stopReason(position, stop), {
     decisionId: id,
     time: now,
     price: stop,

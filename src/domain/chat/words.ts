@@ -28,6 +28,7 @@ const EXITS: Record<ExitReason, [string, string]> = {
   close: ['Closed on command', '按指令平仓'],
   no_stop: ['Closed for want of a stop', '因无法设置止损而平仓'],
   by_hand: ['Closed by hand', '手动平仓'],
+  written_off: ['Written off', '已核销'],
 };
 
 const TERMS = {

@@ -12,6 +12,10 @@ export const instrumentSchema = z.object({
 });
 export type Instrument = z.infer<typeof instrumentSchema>;
 
+export function isSameInstrument(a: Instrument, b: Instrument): boolean {
+  return instrumentSchema.keyof().options.every((rule) => a[rule] === b[rule]);
+}
+
 export interface Quote {
   bid: number;
   ask: number;

@@ -1,8 +1,9 @@
 import { type Account, type Position, symbolState, withPosition, withSymbolState } from '../account/account.js';
-import { toDecimal } from '../decimal.js';
+import { sellable } from '../account/position.js';
+import { type Decimal, dec, roundToStep, toDecimal } from '../decimal.js';
 import type { Settings } from '../settings/settings.js';
 import { clientId } from './client-id.js';
-import { sellable } from './next-move.js';
+import type { OrderSide } from './order.js';
 import { SEND_WITHIN_MS, type TrackedOrder } from './tracked-order.js';
 
 export interface Claimant {
@@ -11,40 +12,74 @@ export interface Claimant {
   now: number;
 }
 
-type Terms = Omit<TrackedOrder, 'clientId' | 'sendBy' | 'state' | 'since'>;
+type Terms = Omit<TrackedOrder, 'clientId' | 'handSetId' | 'sendBy' | 'state' | 'since' | 'amendment'>;
 
-export function claimOrder(account: Account, terms: Terms, { installation, settings, now }: Claimant): Account {
-  const orderCount = account.orderCount + 1;
-  const id = clientId(installation, settings.exchange, now, orderCount);
-  const order: TrackedOrder = { ...terms, clientId: id, sendBy: now + SEND_WITHIN_MS, state: 'claimed', since: now };
-  return withSymbolState({ ...account, orderCount }, order.symbol, { order });
+export function newOrder(id: string, terms: Terms, now: number): TrackedOrder {
+  const sendBy = now + SEND_WITHIN_MS;
+  return { ...terms, clientId: id, handSetId: null, sendBy, state: 'claimed', since: now, amendment: null };
 }
 
-function closing(position: Position): Pick<Terms, 'symbol' | 'side' | 'quantity' | 'entry'> {
-  const side = position.side === 'long' ? 'sell' : 'buy';
-  return { symbol: position.symbol, side, quantity: sellable(position).toFixed(), entry: null };
+/** A stop that still rests becomes the one that the new order replaces. */
+export function claimOrder(account: Account, terms: Terms, { installation, settings, now }: Claimant): Account {
+  const orderCount = account.orderCount + 1;
+  const { order: stop } = symbolState(account, terms.symbol);
+  return withSymbolState({ ...account, orderCount }, terms.symbol, {
+    order: newOrder(clientId(installation, settings.exchange, now, orderCount), terms, now),
+    replaced: stop && { ...stop, state: 'cancelling', since: now },
+  });
+}
+
+export function closingSide({ side }: Position): OrderSide {
+  return side === 'long' ? 'sell' : 'buy';
+}
+
+export function stopTerms(position: Position, price: Decimal, now: number): Terms {
+  return {
+    symbol: position.symbol,
+    purpose: 'stop',
+    side: closingSide(position),
+    quantity: sellable(position).toFixed(),
+    stopPrice: price,
+    origin: { decisionId: position.id, time: now, price },
+    arrivalPrice: price,
+    entry: null,
+  };
 }
 
 export function claimStop(account: Account, position: Position, claimant: Claimant): Account {
-  const { id, stop } = position;
-  const origin = { decisionId: id, time: claimant.now, price: stop };
-  const order: Terms = { purpose: 'stop', stopPrice: stop, origin, arrivalPrice: stop, ...closing(position) };
-  return claimOrder(account, order, claimant);
+  return claimOrder(account, stopTerms(position, position.stop, claimant.now), claimant);
+}
+
+/** Above the largest market order it leaves in equal parts, so that the last is not too small to sell. */
+function exitQuantity(position: Position): Decimal {
+  const { maxQuantity, quantityStep } = position.instrument;
+  const whole = sellable(position);
+  if (maxQuantity === null || whole.lte(maxQuantity)) return whole.toFixed();
+  const largest = roundToStep(dec(maxQuantity), quantityStep, 'down');
+  const parts = roundToStep(whole.div(largest), '1', 'up');
+  return roundToStep(whole.div(parts), quantityStep, 'up').toFixed();
 }
 
 export function claimExit(account: Account, position: Position, price: number, claimant: Claimant): Account {
   const arrivalPrice = toDecimal(price);
-  const origin = position.exit?.origin ?? { decisionId: position.id, time: claimant.now, price: arrivalPrice };
-  const order: Terms = { purpose: 'exit', stopPrice: null, origin, arrivalPrice, ...closing(position) };
-  return claimOrder(withPosition(account, { ...position, mark: price, markedAt: claimant.now }), order, claimant);
+  const terms: Terms = {
+    symbol: position.symbol,
+    purpose: 'exit',
+    side: closingSide(position),
+    quantity: exitQuantity(position),
+    stopPrice: null,
+    origin: position.exit?.origin ?? { decisionId: position.id, time: claimant.now, price: arrivalPrice },
+    arrivalPrice,
+    entry: null,
+  };
+  return claimOrder(withPosition(account, { ...position, mark: price, markedAt: claimant.now }), terms, claimant);
 }
 
-export function markOrder(account: Account, symbol: string, state: TrackedOrder['state'], now: number): Account {
-  const { order } = symbolState(account, symbol);
-  if (!order || order.state === state || order.state === 'cancelling') return account;
-  const marked = withSymbolState(account, symbol, {
-    order: { ...order, state, since: state === 'cancelling' ? now : order.since },
-  });
-  const position = account.positions[symbol];
+/** Notes what has been learnt of an order. One that is being cancelled stays so. */
+export function markOrder(account: Account, order: TrackedOrder, state: TrackedOrder['state'], now: number): Account {
+  if (order.state === state || order.state === 'cancelling') return account;
+  const since = state === 'cancelling' ? now : order.since;
+  const marked = withSymbolState(account, order.symbol, { order: { ...order, state, since } });
+  const position = account.positions[order.symbol];
   return state === 'resting' && position?.failures ? withPosition(marked, { ...position, failures: 0 }) : marked;
 }

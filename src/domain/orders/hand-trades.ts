@@ -1,15 +1,16 @@
 import type Big from 'big.js';
-import { type Account, type Position, withPosition } from '../account/account.js';
-import { reduced } from '../account/position.js';
+import { type Account, type Position, symbolState, withPosition } from '../account/account.js';
+import { reduced, sellable } from '../account/position.js';
 import { type Decimal, dec } from '../decimal.js';
 import { signOf } from '../risk/action.js';
 import { MINUTE_MS } from '../time.js';
-import { sellable } from './next-move.js';
 import type { OutsideFill } from './order.js';
 import { raise } from './outbox.js';
 
 /** A balance can lag, so a shortfall that no fill explains is believed only after this long. */
 const UNEXPLAINED_MS = MINUTE_MS;
+/** People round the size that they type. */
+const SIZE_TOLERANCE = 0.02;
 const ZERO = dec(0);
 
 function least(a: Big, b: Big.BigSource): Big {
@@ -31,6 +32,11 @@ function isOverdue({ missingSince }: Position, now: number): boolean {
 
 function closingFills({ side, venueIds }: Position, fills: OutsideFill[]): OutsideFill[] {
   return fills.filter((fill) => (fill.side === 'sell') === (side === 'long') && !venueIds.includes(fill.venueId));
+}
+
+/** Whether an order of this size by the user is meant for the position as a whole. */
+export function isAboutAll(position: Position, quantity: number): boolean {
+  return Math.abs(quantity / Number(position.quantity) - 1) <= SIZE_TOLERANCE;
 }
 
 /** Whether the user holds enough beside the position for an order of Tribunal's to sell it by mistake. */
@@ -78,13 +84,21 @@ export function afterStopEnded(position: Position, time: number, dust: Decimal):
   return { ...position, handFillsTo: Math.max(position.handFillsTo, time - 1), audit: 'wanted' };
 }
 
+/** A sale is of the user's own coins first, unless their last order was for just the position's size. */
+function keptByUser(position: Position, newest: OutsideFill[], dust: Decimal): Decimal {
+  const lastOrder = newest.filter(({ venueId }) => venueId === newest[0]?.venueId);
+  const sold = lastOrder.reduce((sum, { quantity }) => sum + Number(quantity), 0);
+  return isAboutAll(position, sold) ? position.others : least(dec(position.others), dust).toFixed();
+}
+
 function soldByHand(
   position: Position,
   holding: Decimal,
   newest: OutsideFill[],
+  dust: Decimal,
   now: number,
 ): Record<'filled' | 'cost' | 'fee', Big> {
-  const missing = shortfall(position, holding, position.others);
+  const missing = shortfall(position, holding, keptByUser(position, newest, dust));
   let [filled, cost, fee] = [ZERO, ZERO, ZERO];
   for (const { quantity, price, feeQuote } of newest) {
     const part = least(missing.minus(filled), quantity);
@@ -107,7 +121,7 @@ export function bookHandTrades(
   now: number,
 ): Account {
   const newest = closingFills(before, fills).reverse();
-  const { filled, cost, fee } = soldByHand(before, holding, newest, now);
+  const { filled, cost, fee } = soldByHand(before, holding, newest, symbolState(account, before.symbol).dust, now);
   const time = newest[0]?.time ?? now;
   const sale = { filled: filled.toFixed(), cost: cost.toFixed(), feeQuote: fee.toFixed(), feeBase: '0', time };
   const rest = filled.gt(0) ? { ...reduced(before, sale, 'by_hand'), handFillsTo: time } : before;

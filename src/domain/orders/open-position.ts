@@ -1,5 +1,6 @@
 import { type Account, type Position, withPosition } from '../account/account.js';
 import { dec } from '../decimal.js';
+import { splitSymbol } from '../market/instrument.js';
 import { signOf } from '../risk/action.js';
 import { stopPrice } from '../risk/stops.js';
 import type { OrderState } from './order.js';
@@ -9,7 +10,7 @@ import { claimedAt, type TrackedOrder } from './tracked-order.js';
 
 /** Turns a filled entry into a position. The stop keeps its planned distance from the real fill. */
 export function openPosition(account: Account, order: TrackedOrder, state: OrderState): Account {
-  const { action, intent, instrument, others } = order.entry ?? {};
+  const { action, intent, instrument, others, accountId = null } = order.entry ?? {};
   if (!action?.proposal || !intent || !instrument || !others) throw new TypeError(`${order.clientId} is no entry`);
   const { symbol, origin } = order;
   const { side, price, stop: plannedStop, target, trails } = action.proposal;
@@ -32,6 +33,7 @@ export function openPosition(account: Account, order: TrackedOrder, state: Order
     markedAt: time,
     regime: intent.regime,
     reason: intent.reason,
+    accountId,
     instrument,
     risk: Number(state.cost) * Math.abs(1 - plannedStop / price),
     stops: [{ time, price: Number(stop) }],
@@ -54,5 +56,6 @@ export function openPosition(account: Account, order: TrackedOrder, state: Order
     stopRetryAt: 0,
   };
   const outcome = { ...action, quantity, price: entryPrice, stop };
-  return post(withPosition(account, position), symbol, { kind: 'outcome', planId: position.id, action: outcome });
+  const opened = withPosition({ ...account, currency: splitSymbol(symbol).quote }, position);
+  return post(opened, symbol, { kind: 'outcome', planId: position.id, action: outcome });
 }

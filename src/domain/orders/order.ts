@@ -62,6 +62,14 @@ export type SendResult =
   | { outcome: 'throttled'; retryAt: number; message: string }
   | { outcome: 'unresolved'; message: string };
 
+export type Rejection = Extract<SendResult, { outcome: 'rejected' }>;
+
+/**
+ * How a venue moves a stop without a gap. `amend`: the same order gets a new trigger. `replace`: one request cancels it
+ * and places its successor, a stop or an exit. `overlap`: the new stop is placed before the old one is cancelled.
+ */
+export type StopMove = 'amend' | 'replace' | 'overlap';
+
 export interface OutsideFill {
   /** Matches `OrderState.venueId` when the fill is Tribunal's own. */
   venueId: string;

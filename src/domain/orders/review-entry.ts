@@ -1,16 +1,20 @@
 import type { Account } from '../account/account.js';
+import { activeSymbols } from '../account/health.js';
 import { reservedOf } from '../account/ledger.js';
+import { wrongAccount } from '../account/protections.js';
 import { type Decimal, dec, toDecimal } from '../decimal.js';
 import { type Instrument, midPrice, type Quote } from '../market/instrument.js';
 import { round } from '../market/window-facts.js';
 import { byteLength } from '../models/text-size.js';
 import { type Denial, type EntryIntent, hold, type Plan } from '../risk/action.js';
 import { gateEntry } from '../risk/gates.js';
-import { isoTime } from '../time.js';
+import { liquidationFirst, liquidationPrice } from '../risk/liquidation.js';
+import { isoDate, isoTime } from '../time.js';
 import { type Claimant, claimOrder } from './claim-order.js';
 import { installationOf } from './client-id.js';
 import type { OrderRef } from './order.js';
 import { post, raise } from './outbox.js';
+import { isOtherAccount } from './own-account.js';
 
 /** An item cannot pass 400 KB, and one that cannot be written would block exits too. The rest is room to grow. */
 const MOST_ACCOUNT_BYTES = 220_000;
@@ -22,6 +26,9 @@ export interface Arrival {
   holding: Decimal;
   freeQuote: Decimal;
   openOrders: OrderRef[];
+  accountId: string | null;
+  /** Null where the position could not be liquidated. */
+  maintenanceMargin: number | null;
 }
 
 /** A refusal is stored like a fill, so that a second delivery of the plan cannot trade after the first said hold. */
@@ -48,7 +55,7 @@ export function reviewEntry(
   account: Account,
   plan: Plan,
   intent: EntryIntent,
-  { quote, instrument, holding, freeQuote, openOrders }: Arrival,
+  { quote, instrument, holding, freeQuote, openOrders, accountId, maintenanceMargin }: Arrival,
   claimant: Claimant,
 ): Account {
   const { settings, installation, now } = claimant;
@@ -58,10 +65,22 @@ export function reviewEntry(
   const late = expiry(plan, now) ?? priceMoved(plan, quote, price, settings.execution.maxSlippageBps);
   if (late) return refuse(account, plan, late);
 
+  const elsewhere = activeSymbols(account).find((other) => isOtherAccount(account, other, accountId));
+  if (elsewhere) {
+    const denial = wrongAccount(elsewhere);
+    return refuse(raise(account, symbol, 'wrong_account', isoDate(now), denial.message), plan, denial);
+  }
+
   const buyingPower = dec(freeQuote).times(spot ? 1 : settings.exchange.leverage);
   const maxNotional = buyingPower.minus(reservedOf(account)).toNumber();
   const action = gateEntry(intent, { symbol, price, account, instrument, settings, now, maxNotional });
   if (action.quantity === null) return post(account, symbol, { kind: 'outcome', planId: plan.id, action });
+
+  if (maintenanceMargin !== null) {
+    const liquidation = liquidationPrice(intent.side, price, settings.exchange.leverage, maintenanceMargin);
+    const unsafe = liquidationFirst(intent.side, price, Number(action.stop), liquidation);
+    if (unsafe) return refuse(account, plan, unsafe);
+  }
 
   const foreign = openOrders.find((order) => installationOf(order.clientId) !== null);
   if (foreign) {
@@ -92,7 +111,7 @@ export function reviewEntry(
     stopPrice: null,
     origin: { decisionId: plan.id, time: plan.decidedAt, price: toDecimal(plan.decisionPrice) },
     arrivalPrice: toDecimal(price),
-    entry: { action, intent, instrument, others: holding },
+    entry: { action, intent, instrument, others: holding, accountId },
   } as const;
   return claimOrder(account, order, claimant);
 }

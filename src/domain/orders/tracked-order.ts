@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { decimalSchema } from '../decimal.js';
+import { type Decimal, decimalSchema } from '../decimal.js';
 import { instrumentSchema } from '../market/instrument.js';
 import { actionSchema, entryIntentSchema } from '../risk/action.js';
 import { MINUTE_MS } from '../time.js';
@@ -18,9 +18,14 @@ const DOUBT_MS = 15 * MINUTE_MS;
 export const originSchema = z.object({ decisionId: z.string(), time: z.number(), price: decimalSchema });
 export type Origin = z.infer<typeof originSchema>;
 
-/** The right to send one order once. It is written before the order is sent, and removed when the order is final. */
+/**
+ * An order from its claim until it is final. To claim an order is to store it before it is sent. Only the worker that
+ * claimed it may send it, and only once.
+ */
 export const trackedOrderSchema = z.object({
   clientId: z.string(),
+  /** The venue's id of a stop that the user set by hand. Null for an order that Tribunal sent. */
+  handSetId: z.string().nullable(),
   symbol: z.string(),
   purpose: z.enum(['entry', 'exit', 'stop']),
   side: z.enum(['buy', 'sell']),
@@ -36,9 +41,17 @@ export const trackedOrderSchema = z.object({
   state: z.enum(['claimed', 'unanswered', 'accepted', 'resting', 'cancelling']),
   /** When it was claimed, or when cancelling began. */
   since: z.number(),
+  /** A claimed change of trigger that no lookup has shown yet. Only one is out at a time, so none can undo a later one. */
+  amendment: z.object({ stopPrice: decimalSchema, sendBy: z.number() }).nullable(),
   /** What an entry needs to become a position, whichever worker finds its fill. */
   entry: z
-    .object({ action: actionSchema, intent: entryIntentSchema, instrument: instrumentSchema, others: decimalSchema })
+    .object({
+      action: actionSchema,
+      intent: entryIntentSchema,
+      instrument: instrumentSchema,
+      others: decimalSchema,
+      accountId: z.string().nullable(),
+    })
     .nullable(),
 });
 export type TrackedOrder = z.infer<typeof trackedOrderSchema>;
@@ -47,9 +60,16 @@ export function claimedAt(order: TrackedOrder): number {
   return order.sendBy - SEND_WITHIN_MS;
 }
 
-export function requestOf({ clientId, symbol, purpose, side, quantity, stopPrice }: TrackedOrder): OrderRequest {
+export function requestOf(order: TrackedOrder): OrderRequest {
+  const { clientId, handSetId, symbol, purpose, side, quantity, stopPrice } = order;
   const kind = purpose === 'stop' ? 'stop' : 'market';
-  return { clientId, symbol, kind, side, quantity, stopPrice, reduceOnly: purpose !== 'entry' };
+  const request: OrderRequest = { clientId, symbol, kind, side, quantity, stopPrice, reduceOnly: purpose !== 'entry' };
+  return handSetId === null ? request : { ...request, venueId: handSetId };
+}
+
+/** A stop's costs are measured from its trigger, so they move with it. */
+export function atLevel(stop: TrackedOrder, price: Decimal): TrackedOrder {
+  return { ...stop, stopPrice: price, arrivalPrice: price, origin: { ...stop.origin, price } };
 }
 
 /** An order in its first seconds is merely in flight, so symbols that enter together do not block each other. */
@@ -57,9 +77,14 @@ export function isUnresolved(order: TrackedOrder, now: number): boolean {
   return order.state === 'unanswered' || (order.state !== 'resting' && now > order.since + SEND_WITHIN_MS);
 }
 
+/** From then on, a request that had to be signed by `sendBy` can no longer take effect. */
+export function lastArrival(sendBy: number, receiveWindowMs: number): number {
+  return sendBy + receiveWindowMs + GRACE_MS;
+}
+
 /** Adds a lookup that found nothing, if it was asked late enough to prove something. */
 export function addMiss(misses: number[], askedAt: number, order: TrackedOrder, receiveWindowMs: number): number[] {
-  const earliest = Math.max(order.sendBy + receiveWindowMs + GRACE_MS, (misses.at(-1) ?? 0) + MISS_SPACING_MS);
+  const earliest = Math.max(lastArrival(order.sendBy, receiveWindowMs), (misses.at(-1) ?? 0) + MISS_SPACING_MS);
   return askedAt >= earliest ? [...misses, askedAt] : misses;
 }
 
@@ -70,4 +95,17 @@ export function isMissing(misses: number[]): boolean {
 /** A market order that left a trace is not given up merely because lookups lag. */
 export function isInDoubt(order: TrackedOrder, now: number): boolean {
   return order.purpose !== 'stop' && now < order.sendBy + DOUBT_MS;
+}
+
+/** After the clock was set back, the order's deadlines start again from now. Otherwise returns its argument. */
+export function notInFuture(order: TrackedOrder, now: number): TrackedOrder {
+  const { since, amendment } = order;
+  const sendBy = now + SEND_WITHIN_MS;
+  if (Math.max(since + SEND_WITHIN_MS, order.sendBy, amendment?.sendBy ?? 0) <= sendBy + GRACE_MS) return order;
+  return {
+    ...order,
+    since: Math.min(since, now),
+    sendBy: Math.min(order.sendBy, sendBy),
+    amendment: amendment && { ...amendment, sendBy },
+  };
 }

@@ -3,7 +3,16 @@ import { decimalSchema } from '../decimal.js';
 import { REGIMES } from '../market/snapshot.js';
 import { sideSchema } from '../risk/action.js';
 
-export const EXIT_REASONS = ['stop', 'trailing_stop', 'target', 'judge', 'close', 'no_stop', 'by_hand'] as const;
+export const EXIT_REASONS = [
+  'stop',
+  'trailing_stop',
+  'target',
+  'judge',
+  'close',
+  'no_stop',
+  'by_hand',
+  'written_off',
+] as const;
 export type ExitReason = (typeof EXIT_REASONS)[number];
 
 /** A closed position. */

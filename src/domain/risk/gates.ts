@@ -3,12 +3,10 @@ import { dec, roundToStep, toDecimal } from '../decimal.js';
 import { round } from '../market/window-facts.js';
 import { type Action, type Denial, type EntryIntent, hold, signOf } from './action.js';
 import { kelly } from './kelly.js';
+import { MOST_MARGIN_AT_RISK } from './liquidation.js';
 import { rewardRisk, roundTripCost } from './reward-risk.js';
 import { type Conditions, type Limit, sizeEntry } from './sizing.js';
 import { propose, stopPrice, stopShare } from './stops.js';
-
-/** A stop further off than this share of the margin would come after liquidation, or at a price near zero. */
-const MOST_MARGIN_AT_RISK = 0.8;
 
 const LIMIT_NAMES: Record<Limit, string> = {
   table: 'the sizing table',

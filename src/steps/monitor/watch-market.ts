@@ -1,6 +1,6 @@
 import type { Account } from '../../domain/account/account.js';
 import { activeSymbols, type Health, healthOf } from '../../domain/account/health.js';
-import { messageOf } from '../../domain/errors.js';
+import { messageOf, UnlistedError } from '../../domain/errors.js';
 import { midPrice } from '../../domain/market/instrument.js';
 import { MINUTE_MS } from '../../domain/time.js';
 import { sightDeviation, sightSpike } from '../../domain/triggers/price-moves.js';
@@ -10,7 +10,7 @@ import type { TriggerSink } from '../../ports/trigger-sink.js';
 import type { With } from '../context.js';
 import { REVIEWS } from '../cycle/reviews.js';
 import { readAccount } from '../trading/account-item.js';
-import { reconcile } from '../trading/reconcile.js';
+import { reconcileAll } from '../trading/reconcile.js';
 import { fireCrossings } from './fire-crossings.js';
 import { reportMissedWindows } from './windows.js';
 
@@ -64,12 +64,15 @@ function checksOf({ settings, market, store, clock }: Needs, { positions }: Acco
 export async function watchMarket(context: Needs, sink: TriggerSink): Promise<MonitorPass> {
   const failures: string[] = [];
   const attempt = <T>(what: string, work: Promise<T>): Promise<T | undefined> =>
-    work.catch((error: unknown) => void failures.push(`${what}: ${messageOf(error)}`));
+    work.catch((error: unknown) => {
+      // A delisted symbol has its own alerts, and must not make the monitor look dead to all the others.
+      if (!(error instanceof UnlistedError)) failures.push(`${what}: ${messageOf(error)}`);
+      return undefined;
+    });
 
   let account = await readAccount(context.store);
   const active = activeSymbols(account);
-  // All at once: the exchange client keeps to the rate limit, and a symbol that has to wait holds up no other.
-  await Promise.all(active.map((symbol) => attempt(symbol, reconcile(context, symbol))));
+  for (const [symbol, problem] of await reconcileAll(context, active)) failures.push(`${symbol}: ${problem}`);
   if (active.length > 0) account = await readAccount(context.store);
   const health = healthOf(account, context.clock.now());
 

@@ -1,28 +1,39 @@
 import { type Position, withPosition } from '../../domain/account/account.js';
 import { finishTrade } from '../../domain/account/finish-trade.js';
 import { funded } from '../../domain/account/position.js';
+import { ExchangeAccessError, ExchangeError } from '../../domain/errors.js';
 import { timeframeMs } from '../../domain/market/candle.js';
 import { claimExit, claimStop, markOrder } from '../../domain/orders/claim-order.js';
+import { adoptStop } from '../../domain/orders/hand-stops.js';
 import { bookHandTrades, isShared, shortfall } from '../../domain/orders/hand-trades.js';
-import { claimAndSend, followOrder, transient } from './follow-order.js';
+import { mustExit } from '../../domain/orders/next-move.js';
+import { followOrder } from './follow-order.js';
+import { closingPrice, findHandStop } from './look-around.js';
 import type { OrderWorker } from './order-worker.js';
+import { amend, claimAndSend } from './send-order.js';
+import { verifyAccount } from './verify-account.js';
 
 const RETRY_PAUSE_MS = 1000;
 
+/** Books what the user has done to the position, and takes on a stop that they have set for it. */
 async function audit(worker: OrderWorker, position: Position): Promise<void> {
   const { exchange } = worker.context;
   const { symbol } = position;
   try {
-    const holding = await exchange.holding(symbol);
+    const holding = await exchange.holding(symbol, true);
     const isShort = shortfall(position, holding, position.others).gt(0);
-    const fills = isShort ? await exchange.fills(symbol, position.handFillsTo) : [];
+    const fills = isShort ? await exchange.fills(symbol, position.handFillsTo, true) : [];
     await worker.commit((account, now) => bookHandTrades(account, position, holding, fills, now));
   } catch (error) {
-    transient(error);
+    if (!(error instanceof ExchangeError) || error instanceof ExchangeAccessError) throw error;
     // Protection goes ahead unchecked, unless the order could then well sell coins that are the user's own.
     if (position.audit === 'needed' && isShared(position, worker.state.dust)) throw error;
     await worker.commit((account) => withPosition(account, { ...position, audit: 'none' }));
   }
+  const rest = worker.position;
+  if (position.audit !== 'needed' || !rest || worker.move === 'finish') return;
+  const handStop = await findHandStop(worker, rest).catch(() => undefined);
+  if (handStop) await worker.commit((account, now) => adoptStop(account, rest, handStop, now));
 }
 
 async function pauseAfterFailure({ context }: OrderWorker, { failures }: Position): Promise<void> {
@@ -34,39 +45,49 @@ async function protect(worker: OrderWorker, position: Position): Promise<void> {
   await claimAndSend(worker, (account) => claimStop(account, position, worker.claimant));
 }
 
-async function exit(worker: OrderWorker, position: Position): Promise<void> {
-  const { market } = worker.context;
+async function exit(worker: OrderWorker, position: Position, price: number): Promise<void> {
   await pauseAfterFailure(worker, position);
-  // The quote only measures the exit's cost, so its failure must not hold the exit up.
-  const price = await market.quote(position.symbol).then(
-    ({ bid, ask }) => (position.side === 'long' ? bid : ask),
-    () => position.mark,
-  );
   await claimAndSend(worker, (account) => claimExit(account, position, price, worker.claimant));
+}
+
+async function cancel(worker: OrderWorker): Promise<void> {
+  const { order } = worker.state;
+  if (order) await worker.commit((account, now) => markOrder(account, order, 'cancelling', now));
 }
 
 async function finish(worker: OrderWorker, position: Position): Promise<void> {
   const { exchange, market, settings } = worker.context;
-  const payments = settings.exchange.market === 'spot' ? [] : await exchange.funding(worker.symbol, position.fundedTo);
+  const spot = settings.exchange.market === 'spot';
+  const payments = spot ? [] : await exchange.funding(worker.symbol, position.fundedTo);
   const cooldownMs = settings.protections.cooldownCandles * timeframeMs(market.timeframe);
   await worker.commit((account, now) =>
-    finishTrade(account, funded(position, payments, position.closed?.time ?? now), cooldownMs, now),
+    finishTrade(account, funded(position, payments, position.closed?.time ?? now), { cooldownMs, spot }, now),
   );
 }
 
 /** Makes moves until the symbol is flat or its stop rests. False means that an order is still unresolved. */
 export async function advance(worker: OrderWorker): Promise<boolean> {
+  const { context } = worker;
+  let arrivalPrice: number | undefined;
   for (;;) {
-    const { move, position, symbol } = worker;
+    const { move, position } = worker;
     if (move === 'follow') {
       if (!(await followOrder(worker))) return false;
     } else if (move === 'rest' || !position) return true;
-    else if (move === 'cancel') await worker.commit((account, now) => markOrder(account, symbol, 'cancelling', now));
-    else await { audit, protect, exit, finish }[move](worker, position);
+    else if (move === 'exit' || (move === 'cancel' && mustExit(position, context.clock.now()))) {
+      // Quoted before the stop is cancelled, so that no position waits for a price without one.
+      arrivalPrice ??= await closingPrice(context, position);
+      await (move === 'exit' ? exit(worker, position, arrivalPrice) : cancel(worker));
+    } else await { amend, audit, cancel, protect, finish }[move](worker, position);
   }
 }
 
-/** The same, after checking that a stop thought to rest still does: it may have filled, or been removed. */
+/** Checks that a stop thought to rest still does, as it may have filled or been removed, or else whose account this is. */
+export async function checkOrders(worker: OrderWorker): Promise<boolean> {
+  if (!worker.state.order && !worker.state.replaced) await verifyAccount(worker);
+  return followOrder(worker);
+}
+
 export async function catchUp(worker: OrderWorker): Promise<boolean> {
-  return (await followOrder(worker)) && advance(worker);
+  return (await checkOrders(worker)) && advance(worker);
 }

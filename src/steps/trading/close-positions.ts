@@ -1,21 +1,25 @@
 import * as z from 'zod';
-import { withPosition } from '../../domain/account/account.js';
+import { type Account, withPosition } from '../../domain/account/account.js';
 import { activeSymbols } from '../../domain/account/health.js';
 import { withExit } from '../../domain/account/position.js';
-import { messageOf } from '../../domain/errors.js';
+import { messageOf, UnlistedError } from '../../domain/errors.js';
+import { delistedMessage } from '../../domain/orders/failed-query.js';
 import { decisionKey } from '../../domain/records/decision.js';
 import type { Trade } from '../../domain/records/trade.js';
 import { symbolSchema } from '../../domain/settings/settings.js';
 import { TRADES } from '../../ports/collections.js';
-import { readAccount } from './account-item.js';
-import { advance } from './advance.js';
-import { followOrder } from './follow-order.js';
-import { type Trading, workOn } from './order-worker.js';
+import type { SharedItem } from '../../ports/shared-item.js';
+import { accountItem, readAccount } from './account-item.js';
+import { advance, checkOrders } from './advance.js';
+import { forgetSymbol } from './forget-symbol.js';
+import type { OrderWorker, Trading } from './order-worker.js';
 import { pause } from './pause.js';
+import { workOn } from './work-on.js';
 
 export const closeRequestSchema = z.union([
   z.strictObject({ all: z.literal(true) }),
-  z.strictObject({ symbol: symbolSchema }),
+  /** `forget` ends the position in the records alone. */
+  z.strictObject({ symbol: symbolSchema, forget: z.literal(true).optional() }),
 ]);
 export type CloseRequest = z.infer<typeof closeRequestSchema>;
 
@@ -25,33 +29,47 @@ export interface CloseReport {
   results: { symbol: string; trade: Trade | null; error: string | null }[];
 }
 
-async function closeSymbol(context: Trading, symbol: string): Promise<CloseReport['results'][number]> {
+async function requestExit(worker: OrderWorker): Promise<void> {
+  const { position } = worker;
+  if (position) await worker.commit((account) => withPosition(account, withExit(position, 'close')));
+}
+
+/** Stores the request first, so that the monitor carries it out should this worker fail. */
+async function close(worker: OrderWorker, opened: (id: string | undefined) => void): Promise<void> {
+  const entering = !worker.position;
+  await requestExit(worker);
+  if (!(await checkOrders(worker))) return;
+  opened(worker.position?.id);
+  if (entering) await requestExit(worker);
+  await advance(worker);
+}
+
+async function endSymbol(
+  context: Trading,
+  symbol: string,
+  end: typeof close,
+  item: SharedItem<Account>,
+): Promise<CloseReport['results'][number]> {
   let id: string | undefined;
+  const opened = (positionId: string | undefined): void => {
+    id = positionId ?? id;
+  };
+  const work = (worker: OrderWorker): Promise<void> => {
+    opened(worker.position?.id);
+    return end(worker, opened);
+  };
   try {
-    const worker = await workOn(context, symbol, async (worker) => {
-      // The wish is stored first, so that the monitor carries it out should this worker fail.
-      const wish = async (): Promise<void> => {
-        const { position } = worker;
-        if (!position) return;
-        id = position.id;
-        await worker.commit((account) => withPosition(account, withExit(position, 'close')));
-      };
-      const entering = !worker.position;
-      await wish();
-      if (!(await followOrder(worker))) return;
-      if (entering) await wish();
-      await advance(worker);
-    });
-    if (worker.position) {
+    const { position, state } = await workOn(context, symbol, work, item);
+    if (position) {
       return { symbol, trade: null, error: 'The exit has not filled. Tribunal tries again at every reconciliation.' };
     }
-    if (worker.state.order) {
+    if (state.order) {
       return { symbol, trade: null, error: 'An entry order is unresolved. Close again once it is resolved.' };
     }
     const trade = id === undefined ? undefined : await context.store.get(TRADES, decisionKey(id));
     return { symbol, trade: trade?.value ?? null, error: null };
   } catch (error) {
-    return { symbol, trade: null, error: messageOf(error) };
+    return { symbol, trade: null, error: error instanceof UnlistedError ? delistedMessage(symbol) : messageOf(error) };
   }
 }
 
@@ -59,6 +77,8 @@ async function closeSymbol(context: Trading, symbol: string): Promise<CloseRepor
 export async function closePositions(context: Trading, request: CloseRequest): Promise<CloseReport> {
   const account = await ('all' in request ? pause(context) : readAccount(context.store));
   const symbols = 'all' in request ? activeSymbols(account) : [request.symbol];
-  const results = await Promise.all(symbols.map((symbol) => closeSymbol(context, symbol)));
+  const end = 'symbol' in request && request.forget ? forgetSymbol : close;
+  const item = accountItem(context.store);
+  const results = await Promise.all(symbols.map((symbol) => endSymbol(context, symbol, end, item)));
   return { paused: account.paused !== false, results };
 }

@@ -5,10 +5,12 @@ import { toDecimal } from '../../domain/decimal.js';
 import { ExchangeError } from '../../domain/errors.js';
 import { expiry, refuse, reviewEntry } from '../../domain/orders/review-entry.js';
 import { type Action, type EntryIntent, hold, type Plan } from '../../domain/risk/action.js';
+import { canBeLiquidated } from '../../domain/risk/liquidation.js';
 import { advance, catchUp } from './advance.js';
 import { outcomeOf } from './deliver.js';
-import { claimAndSend } from './follow-order.js';
-import { alertFailure, type OrderWorker, type Trading, workOn } from './order-worker.js';
+import type { OrderWorker, Trading } from './order-worker.js';
+import { claimAndSend } from './send-order.js';
+import { workOn } from './work-on.js';
 
 function isUnderWay({ state, position }: OrderWorker, plan: Plan): boolean {
   const origin = position ? position.exit?.origin : state.order?.origin;
@@ -18,15 +20,20 @@ function isUnderWay({ state, position }: OrderWorker, plan: Plan): boolean {
 async function enter(worker: OrderWorker, plan: Plan, intent: EntryIntent): Promise<void> {
   const { market, exchange, settings } = worker.context;
   const { symbol } = plan;
-  const [instrument, holding, freeQuote, openOrders] = await Promise.all([
+  const liquidable = settings.exchange.market !== 'spot' && canBeLiquidated(intent.side, settings.exchange.leverage);
+  const notional = Number(plan.action.quantity) * plan.decisionPrice;
+  const [instrument, holding, freeQuote, openOrders, accountId, maintenanceMargin] = await Promise.all([
     market.instrument(symbol),
     exchange.holding(symbol),
     exchange.freeQuote(symbol),
     exchange.openOrders(symbol),
+    exchange.accountId(symbol),
+    liquidable ? exchange.maintenanceMargin(symbol, notional) : null,
   ]);
   // Preparing sets the leverage, which must not change under a position of the user's own.
   if (settings.exchange.market === 'spot' || Number(holding) === 0) await exchange.prepare(symbol);
-  const arrival = { instrument, holding, freeQuote, openOrders, quote: await market.quote(symbol) };
+  const quote = await market.quote(symbol);
+  const arrival = { instrument, holding, freeQuote, openOrders, accountId, maintenanceMargin, quote };
   await claimAndSend(worker, (account) => reviewEntry(account, plan, intent, arrival, worker.claimant));
 }
 
@@ -60,22 +67,20 @@ function unfinished(worker: OrderWorker, plan: Plan): Action {
 /** Carries a plan out at most once, however often and however late it is delivered, and says what really happened. */
 export async function executePlan(context: Trading, plan: Plan): Promise<Action> {
   if (plan.action.kind === 'hold') return plan.action;
-  let action = plan.action;
-  await workOn(context, plan.symbol, async (worker) => {
-    let begun = isUnderWay(worker, plan) || (await outcomeOf(context.store, worker.state, plan.id)) !== undefined;
-    try {
-      const settled = await catchUp(worker);
-      if (!begun) {
-        await begin(worker, plan);
-        begun = true;
-        if (settled) await advance(worker);
-      }
-    } catch (error) {
-      // Once an order may be out, the run must record that and not a failure. The monitor carries on from here.
-      if (!begun || !(error instanceof ExchangeError)) throw error;
-      await alertFailure(worker, error);
-    }
-    action = (await outcomeOf(context.store, worker.state, plan.id)) ?? unfinished(worker, plan);
+  let begun: OrderWorker | undefined;
+  const work = async (worker: OrderWorker): Promise<void> => {
+    const repeat = isUnderWay(worker, plan) || (await outcomeOf(context.store, worker.state, plan.id)) !== undefined;
+    begun = repeat ? worker : undefined;
+    const settled = await catchUp(worker);
+    if (repeat) return;
+    await begin(worker, plan);
+    begun = worker;
+    if (settled) await advance(worker);
+  };
+  const worker = await workOn(context, plan.symbol, work).catch((error: unknown) => {
+    // Once an order may be out, the run must record that and not a failure. The monitor carries on from here.
+    if (!begun || !(error instanceof ExchangeError)) throw error;
+    return begun;
   });
-  return action;
+  return (await outcomeOf(context.store, worker.state, plan.id)) ?? unfinished(worker, plan);
 }

@@ -1,11 +1,16 @@
-import { type Account, type Position, withPosition } from '../../domain/account/account.js';
+import { type Account, type Position, withPosition, withSymbolState } from '../../domain/account/account.js';
 import { funded } from '../../domain/account/position.js';
 import { type Closes, reviewPosition } from '../../domain/account/review-position.js';
+import { messageOf, UnlistedError } from '../../domain/errors.js';
 import { candleEnd } from '../../domain/market/candle.js';
 import { compareHolding, isUntouched, shortfall } from '../../domain/orders/hand-trades.js';
 import { HOUR_MS } from '../../domain/time.js';
+import type { SharedItem } from '../../ports/shared-item.js';
+import { accountItem } from './account-item.js';
 import { advance, catchUp } from './advance.js';
-import { type OrderWorker, type Trading, workOn } from './order-worker.js';
+import type { OrderWorker, Trading } from './order-worker.js';
+import { learnAccount } from './verify-account.js';
+import { workOn } from './work-on.js';
 
 function update(worker: OrderWorker, position: Position): Promise<void> | undefined {
   return position === worker.position ? undefined : worker.commit((account) => withPosition(account, position));
@@ -45,22 +50,41 @@ async function checkFunding(worker: OrderWorker, position: Position): Promise<vo
   await update(worker, funded(position, await exchange.funding(worker.symbol, position.fundedTo), now));
 }
 
-const CHECKS = [checkPrice, checkHolding, checkFunding];
+const CHECKS = [checkPrice, checkHolding, checkFunding, learnAccount];
 
 async function reconcileSymbol(worker: OrderWorker): Promise<void> {
-  let settled = (worker.position ?? worker.state.order) !== null && (await catchUp(worker));
+  const { symbol } = worker;
+  let settled = (worker.position ?? worker.state.order) === null || (await catchUp(worker));
   for (const check of CHECKS) {
     if (!settled || !worker.position) break;
     await check(worker, worker.position);
     if (worker.move !== 'rest') settled = await advance(worker);
   }
-  await worker.commit((account) => account);
+  const reached = settled && worker.state.unreachable !== null;
+  await worker.commit((account) => (reached ? withSymbolState(account, symbol, { unreachable: null }) : account));
 }
 
 /**
  * Brings one symbol's records level with the exchange, and the exchange level with them. The most urgent comes first,
  * so that a failing price or balance query cannot keep a stop from being restored.
  */
-export async function reconcile(context: Trading, symbol: string): Promise<Account> {
-  return (await workOn(context, symbol, reconcileSymbol)).account;
+export async function reconcile(context: Trading, symbol: string, item?: SharedItem<Account>): Promise<Account> {
+  return (await workOn(context, symbol, reconcileSymbol, item)).account;
+}
+
+/**
+ * Reconciles symbols all at once, so that one that has to wait holds up no other. Returns what went wrong with each that
+ * failed. A delisting is no such failure: it has its own alert, and no later pass can mend it.
+ */
+export async function reconcileAll(context: Trading, symbols: string[]): Promise<[symbol: string, problem: string][]> {
+  const item = accountItem(context.store);
+  const problems: [string, string][] = [];
+  await Promise.all(
+    symbols.map((symbol) =>
+      reconcile(context, symbol, item).catch((error: unknown) => {
+        if (!(error instanceof UnlistedError)) problems.push([symbol, messageOf(error)]);
+      }),
+    ),
+  );
+  return problems;
 }

@@ -81,7 +81,7 @@ function symbolsStatus(account: Account, now: number): Pick<Status, 'orders' | '
       status.orders.push({ clientId, symbol, purpose, side, quantity, ...age });
     }
     if (now < cooldownUntil) status.cooldowns.push({ symbol, until: isoTime(cooldownUntil) });
-    if (Number(dust) > 0) status.dust.push({ symbol, quantity: dust });
+    if (Number(dust) !== 0) status.dust.push({ symbol, quantity: dust });
   }
   return status;
 }

@@ -1,0 +1,70 @@
+import { type Account, type Position, withPosition, withSymbolState } from '../account/account.js';
+import { isTighter, withStopAt } from '../account/position.js';
+import { type Decimal, dec, toDecimal } from '../decimal.js';
+import { closingSide, newOrder, stopTerms } from './claim-order.js';
+import { installationOf } from './client-id.js';
+import { isAboutAll } from './hand-trades.js';
+import type { OpenOrder, OrderState } from './order.js';
+import { raise } from './outbox.js';
+
+export type HandStop = OpenOrder & { stopPrice: Decimal };
+
+function isOfItsSize({ quantity }: OpenOrder, position: Position): boolean {
+  return quantity === null || isAboutAll(position, Number(quantity));
+}
+
+/** A stop that is sized for the user's own coins alone does not protect the position. */
+function covers(order: OpenOrder, position: Position): boolean {
+  const beyondOwn = Number(order.quantity) - Number(position.others);
+  return isOfItsSize(order, position) || isAboutAll(position, Math.min(beyondOwn, Number(position.quantity)));
+}
+
+/** The user's orders that would close the position at a trigger. */
+export function handStops(position: Position, orders: OpenOrder[]): HandStop[] {
+  return orders.filter(
+    (order): order is HandStop =>
+      order.stopPrice !== null &&
+      order.side === closingSide(position) &&
+      installationOf(order.clientId) === null &&
+      covers(order, position),
+  );
+}
+
+/** The tightest on the losing side of the price. Some venues list a take-profit just as they list a stop. */
+export function tightestStop({ side }: Position, stops: HandStop[], price: number): HandStop | undefined {
+  return stops
+    .filter(({ stopPrice }) => isTighter(side, price, stopPrice))
+    .sort((a, b) => (isTighter(side, a.stopPrice, b.stopPrice) ? -1 : 1))[0];
+}
+
+/** From here on the user's stop is the position's own: it is watched, and its fill ends the trade. */
+export function adoptStop(before: Account, position: Position, stop: HandStop, now: number): Account {
+  const { symbol, side } = position;
+  const level = toDecimal(stop.stopPrice);
+  const terms = { ...stopTerms(position, level, now), quantity: stop.quantity ?? position.quantity };
+  const order = { ...newOrder(stop.clientId, terms, now), handSetId: stop.venueId, state: 'resting' } as const;
+  const exit = position.exit?.reason === 'no_stop' ? null : position.exit;
+  const protectedAgain = { ...withStopAt(position, level, now), exit, audit: 'none', stopRetryAt: 0 } as const;
+  const account = withPosition(withSymbolState(before, symbol, { order }), protectedAgain);
+  const message = [
+    `A stop at ${level} was set on ${symbol} by hand.`,
+    isTighter(side, position.stop, level)
+      ? `A stop never loosens, so Tribunal replaces it with its own at ${position.stop}.`
+      : "Tribunal keeps it as the position's stop, until it exits or trails past it.",
+    ...(isOfItsSize(stop, position) ? [] : ['The rest of what it covers then has no stop.']),
+  ].join(' ');
+  return raise(account, symbol, 'traded_by_hand', `stop ${stop.venueId}`, message);
+}
+
+/** A stop set by hand may also sell the user's own coins. Those are no part of the trade. */
+export function positionsShare(state: OrderState, { quantity }: Position): OrderState {
+  if (dec(state.filled).lte(quantity)) return state;
+  const share = (amount: Decimal): Decimal => dec(amount).times(quantity).div(state.filled).toFixed();
+  return {
+    ...state,
+    filled: quantity,
+    cost: share(state.cost),
+    feeQuote: share(state.feeQuote),
+    feeBase: share(state.feeBase),
+  };
+}

@@ -1,0 +1,40 @@
+import { type Position, withPosition } from '../../domain/account/account.js';
+import { WrongAccountError } from '../../domain/errors.js';
+import {
+  accountIdOf,
+  ENTRY_SPAN_MS,
+  isOtherAccount,
+  mayHaveForgottenEntry,
+  showsEntry,
+} from '../../domain/orders/own-account.js';
+import type { OrderWorker } from './order-worker.js';
+
+function wrongAccount(symbol: string, finding: string): WrongAccountError {
+  return new WrongAccountError(
+    `${finding}, so Tribunal sends no order for ${symbol}. Put back the key of the account that holds it. If that account is gone, run \`tribunal forget ${symbol}\`.`,
+  );
+}
+
+/** An order that the venue shows proves the account. Without one, this must pass before anything is booked or sent. */
+export async function verifyAccount({ context, account, symbol }: OrderWorker): Promise<void> {
+  if (accountIdOf(account, symbol) === null) return;
+  if (isOtherAccount(account, symbol, await context.exchange.accountId(symbol))) {
+    throw wrongAccount(symbol, `The key opens another exchange account than the one on which ${symbol} was entered`);
+  }
+}
+
+/** Venues forget a stop some time after the user cancels it. They do not forget the entry so soon. */
+export async function verifyEntry({ context, symbol }: OrderWorker, position: Position): Promise<void> {
+  const { exchange, clock } = context;
+  if (position.accountId !== null && mayHaveForgottenEntry(position, clock.now())) return;
+  if (!showsEntry(position, await exchange.fills(symbol, position.openedAt - ENTRY_SPAN_MS, true))) {
+    throw wrongAccount(symbol, `The exchange account knows neither the stop on ${symbol} nor its entry`);
+  }
+}
+
+/** A position that was stored without its account gets it once its stop has been seen there. */
+export async function learnAccount(worker: OrderWorker, position: Position): Promise<void> {
+  if (position.accountId !== null || worker.state.order?.state !== 'resting') return;
+  const accountId = await worker.context.exchange.accountId(worker.symbol);
+  if (accountId !== null) await worker.commit((account) => withPosition(account, { ...position, accountId }));
+}

@@ -1,0 +1,50 @@
+import type { Account } from '../../domain/account/account.js';
+import { BusyError, ThrottledError } from '../../domain/errors.js';
+import { noteFailure } from '../../domain/orders/failed-query.js';
+import type { SharedItem } from '../../ports/shared-item.js';
+import { accountItem } from './account-item.js';
+import { OrderWorker, Overtaken, type Trading } from './order-worker.js';
+
+const MOST_RESTARTS = 10;
+/** A longer pause is left to the monitor, so that a step ends within its function's time limit. */
+const THROTTLE_PATIENCE_MS = 100_000;
+const LEAST_THROTTLE_PAUSE_MS = 250;
+
+async function leaveAfter(worker: OrderWorker, error: unknown): Promise<void> {
+  const finishing = worker.move === 'finish';
+  await worker.commit((account, now) => (finishing ? account : noteFailure(account, worker.symbol, error, now)));
+  await worker.leave();
+}
+
+/**
+ * Runs work on one symbol, from the start again whenever it is overtaken or has waited out the exchange's throttling.
+ * The work must bear being repeated. Workers that are given the same `item` share their reads and writes.
+ */
+export async function workOn(
+  context: Trading,
+  symbol: string,
+  work: (worker: OrderWorker) => Promise<void>,
+  item: SharedItem<Account> = accountItem(context.store),
+): Promise<OrderWorker> {
+  const { clock } = context;
+  const worker = new OrderWorker(context, symbol, item);
+  const giveUpAt = clock.now() + THROTTLE_PATIENCE_MS;
+  for (let restarts = 0; restarts < MOST_RESTARTS; ) {
+    await worker.open();
+    try {
+      await work(worker);
+      await worker.leave();
+      return worker;
+    } catch (error) {
+      if (error instanceof Overtaken) {
+        restarts++;
+        continue;
+      }
+      // If this fails too, the lease runs out and the next worker delivers the outbox.
+      await leaveAfter(worker, error).catch(() => undefined);
+      if (!(error instanceof ThrottledError) || Math.max(error.retryAt, clock.now()) > giveUpAt) throw error;
+      await clock.sleep(Math.max(LEAST_THROTTLE_PAUSE_MS, error.retryAt - clock.now()));
+    }
+  }
+  throw new BusyError(`Other workers keep changing the orders on ${symbol}. Try again in a minute.`);
+}
