@@ -106,15 +106,20 @@ test('a flood of decisions cannot outgrow the item, and no step lists prediction
   const store = storeWith(memory, { list: (collection) => listed.push(collection.name) && memory.list(collection) });
   const scored = scoredAccount(CANDLES, { store });
   const prediction = await scored.predictionOf(await scored.record());
-  let book = NEW_SCOREBOOK;
-  while (book.waiting.length < MAX_WAITING) {
-    book = admit(
-      book,
-      { prediction: { ...prediction, id: `20240307-${book.decisions + 1000}` }, due: at(22), entered: false, day: 0 },
+  let scorebook = NEW_SCOREBOOK;
+  while (scorebook.waiting.length < MAX_WAITING) {
+    scorebook = admit(
+      scorebook,
+      {
+        prediction: { ...prediction, id: `20240307-${scorebook.decisions + 1000}` },
+        due: at(22),
+        entered: false,
+        day: 0,
+      },
       scored.context.settings,
     );
   }
-  await store.set(SCOREBOOKS, SYMBOL, book);
+  await store.set(SCOREBOOKS, SYMBOL, scorebook);
 
   expect((await scored.predictionOf(await scored.record())).actual_outcome).toBe('void');
   expect(JSON.stringify((await store.get(SCOREBOOKS, SYMBOL)).value).length).toBeLessThan(250_000);

@@ -4,58 +4,64 @@ import { REGIMES, type RegimeName } from '../market/snapshot.js';
 import type { Prediction } from '../records/prediction.js';
 import { isHit } from './horizon.js';
 
-/** Stored totals follow this order: add to its end only. */
 export const CALLERS = [...ROLES, 'vote', 'rules', 'guests'] as const;
 export type Caller = (typeof CALLERS)[number];
 
-const CALL_SUMS = 4;
-const BIN_SUMS = 3;
-const BINS = 10;
-const FIRST_BIN = CALLERS.length * CALL_SUMS;
-const NO_SUMS: readonly number[] = Array(FIRST_BIN + BINS * BIN_SUMS).fill(0);
-const OFFSETS = new Map<string, number>(CALLERS.map((caller, index) => [caller, index * CALL_SUMS]));
+const BIN_POINTS = 10;
+const BIN_STARTS = Array.from({ length: 100 / BIN_POINTS }, (_, bin) => bin * BIN_POINTS);
 
-/**
- * One row of sums a regime: each caller's calls, hits, squared errors and holds, then each confidence bin's calls,
- * hits and confidences. Rows are flat because one is copied at every decision of a backtest.
- */
-export const callTotalsSchema = z.record(z.enum(REGIMES), z.array(z.number()).length(NO_SUMS.length).readonly());
+const callerSchema = z.object({ calls: z.number(), hits: z.number(), squaredError: z.number(), holds: z.number() });
+const NO_CALLER: z.infer<typeof callerSchema> = { calls: 0, hits: 0, squaredError: 0, holds: 0 };
+
+const binSchema = z.object({ calls: z.number(), hits: z.number(), confidence: z.number() });
+const NO_BIN: z.infer<typeof binSchema> = { calls: 0, hits: 0, confidence: 0 };
+
+/** Each regime's sums, by the caller's name and by the lowest confidence of each of the judge's bins. */
+export const callTotalsSchema = z.partialRecord(
+  z.enum(REGIMES),
+  z.object({ callers: z.record(z.string(), callerSchema), bins: z.record(z.string(), binSchema) }),
+);
 export type CallTotals = z.infer<typeof callTotalsSchema>;
+type RegimeTotals = NonNullable<CallTotals[RegimeName]>;
 
-export const NO_CALLS: CallTotals = { VOLATILE: NO_SUMS, TRENDING: NO_SUMS, RANGING: NO_SUMS, UNCLEAR: NO_SUMS };
-
-function add(sums: number[], index: number, amount: number): void {
-  sums[index] = (sums[index] ?? 0) + amount;
-}
+export const NO_CALLS: CallTotals = {};
 
 export function countCalls(totals: CallTotals, { regime, calls, band_pct }: Prediction, movePct: number): CallTotals {
   if (!regime || !calls.judge) return totals;
-  const sums = totals[regime].slice();
-  for (const caller in calls) {
+  const callers = { ...totals[regime]?.callers };
+  let bins = totals[regime]?.bins ?? {};
+  for (const caller of CALLERS) {
     const call = calls[caller];
-    const at = OFFSETS.get(caller);
-    if (!call || at === undefined) continue;
+    if (!call) continue;
+    const { signal, confidence } = call;
     const hit = isHit(call, movePct, band_pct) ? 1 : 0;
-    const error = call.confidence / 100 - hit;
-    add(sums, at, 1);
-    add(sums, at + 1, hit);
-    add(sums, at + 2, error * error);
-    if (call.signal === 'HOLD') add(sums, at + 3, 1);
-    else if (caller === 'judge') {
-      const bin = FIRST_BIN + BIN_SUMS * Math.min(BINS - 1, Math.floor((call.confidence * BINS) / 100));
-      add(sums, bin, 1);
-      add(sums, bin + 1, hit);
-      add(sums, bin + 2, call.confidence);
-    }
+    const error = confidence / 100 - hit;
+    const sums = callers[caller] ?? NO_CALLER;
+    callers[caller] = {
+      calls: sums.calls + 1,
+      hits: sums.hits + hit,
+      squaredError: sums.squaredError + error * error,
+      holds: sums.holds + (signal === 'HOLD' ? 1 : 0),
+    };
+    if (caller !== 'judge' || signal === 'HOLD') continue;
+    const from = Math.min(100 - BIN_POINTS, Math.floor(confidence / BIN_POINTS) * BIN_POINTS);
+    const bin = bins[from] ?? NO_BIN;
+    bins = { ...bins, [from]: { calls: bin.calls + 1, hits: bin.hits + hit, confidence: bin.confidence + confidence } };
   }
-  const next = { ...totals };
-  next[regime] = sums;
-  return next;
+  return { ...totals, [regime]: { callers, bins } };
 }
 
-function sumAt(totals: readonly CallTotals[], regimes: readonly RegimeName[], index: number): number {
-  let sum = 0;
-  for (const each of totals) for (const regime of regimes) sum += each[regime][index] ?? 0;
+function summed<Field extends string>(
+  totals: readonly CallTotals[],
+  regimes: readonly RegimeName[],
+  pick: (totals: RegimeTotals) => Record<Field, number> | undefined,
+  none: Record<Field, number>,
+): Record<Field, number> {
+  const sum = { ...none };
+  for (const ofRegime of totals.flatMap((each) => regimes.flatMap((regime) => each[regime] ?? []))) {
+    const sums = pick(ofRegime) ?? none;
+    for (const field in sum) sum[field] += sums[field];
+  }
   return sum;
 }
 
@@ -73,10 +79,9 @@ export function callScore(
   caller: Caller,
   regimes: readonly RegimeName[],
 ): CallScore | null {
-  const sum = (field: number): number => sumAt(totals, regimes, CALLERS.indexOf(caller) * CALL_SUMS + field);
-  const calls = sum(0);
+  const { calls, hits, squaredError, holds } = summed(totals, regimes, ({ callers }) => callers[caller], NO_CALLER);
   if (calls === 0) return null;
-  return { calls, hitRatePct: (100 * sum(1)) / calls, brier: sum(2) / calls, holdRatePct: (100 * sum(3)) / calls };
+  return { calls, hitRatePct: (100 * hits) / calls, brier: squaredError / calls, holdRatePct: (100 * holds) / calls };
 }
 
 export interface CalibrationBin {
@@ -89,9 +94,8 @@ export interface CalibrationBin {
 
 /** The judge's BUY and SELL calls only, since theirs is the confidence that sizes a position. */
 export function calibration(totals: readonly CallTotals[]): CalibrationBin[] {
-  return Array.from({ length: BINS }, (_, bin) => {
-    const sum = (field: number): number => sumAt(totals, REGIMES, FIRST_BIN + bin * BIN_SUMS + field);
-    const calls = sum(0);
-    return { from: (100 * bin) / BINS, calls, meanConfidence: sum(2) / calls, hitRatePct: (100 * sum(1)) / calls };
+  return BIN_STARTS.map((from) => {
+    const { calls, hits, confidence } = summed(totals, REGIMES, ({ bins }) => bins[from], NO_BIN);
+    return { from, calls, meanConfidence: confidence / calls, hitRatePct: (100 * hits) / calls };
   }).filter(({ calls }) => calls > 0);
 }

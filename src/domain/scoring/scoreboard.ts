@@ -34,8 +34,8 @@ export interface Scoreboard {
   shadows: (Lead & { sentence: string })[];
 }
 
-function agentScores(books: readonly Scorebook[]): AgentScore[] {
-  const totals = books.map((book) => book.calls);
+function agentScores(scorebooks: readonly Scorebook[]): AgentScore[] {
+  const totals = scorebooks.map((scorebook) => scorebook.calls);
   return CALLERS.flatMap((agent) => {
     const overall = callScore(totals, agent, REGIMES);
     const byRegime = REGIMES.map((regime) => [regime, callScore(totals, agent, [regime])]).filter(([, score]) => score);
@@ -43,9 +43,9 @@ function agentScores(books: readonly Scorebook[]): AgentScore[] {
   });
 }
 
-function gateScores(books: readonly Scorebook[]): GateScore[] {
+function gateScores(scorebooks: readonly Scorebook[]): GateScore[] {
   const sums = new Map<string, GateTotals>();
-  for (const [code, gate] of books.flatMap((book) => Object.entries(book.gates))) {
+  for (const [code, gate] of scorebooks.flatMap((scorebook) => Object.entries(scorebook.gates))) {
     const sum = sums.get(code) ?? { ...NO_GATE };
     for (const field of Object.keys(NO_GATE) as (keyof GateTotals)[]) sum[field] += gate[field];
     sums.set(code, sum);
@@ -60,26 +60,27 @@ function gateScores(books: readonly Scorebook[]): GateScore[] {
 }
 
 export function scoreboardOf(bySymbol: ReadonlyMap<string, Scorebook>, horizonHours: number): Scoreboard {
-  const books = [...bySymbol.values()];
-  const total = (value: (book: Scorebook) => number): number => books.reduce((sum, book) => sum + value(book), 0);
-  const decisions = total((book) => book.decisions);
-  const trades = total((book) => book.trades.count);
-  const gates = gateScores(books);
-  const leads = books.map((book) => book.lead);
+  const scorebooks = [...bySymbol.values()];
+  const total = (value: (scorebook: Scorebook) => number): number =>
+    scorebooks.reduce((sum, scorebook) => sum + value(scorebook), 0);
+  const decisions = total((scorebook) => scorebook.decisions);
+  const trades = total((scorebook) => scorebook.trades.count);
+  const gates = gateScores(scorebooks);
+  const leads = scorebooks.map((scorebook) => scorebook.lead);
   return {
     horizonHours,
     symbols: [...bySymbol.keys()],
     decisions,
-    scored: total((book) => book.scored),
-    waiting: total((book) => book.waiting.length),
+    scored: total((scorebook) => scorebook.scored),
+    waiting: total((scorebook) => scorebook.waiting.length),
     holdRatePct: decisions === 0 ? null : (100 * gates.reduce((sum, gate) => sum + gate.held, 0)) / decisions,
     trades: {
       count: trades,
-      wins: total((book) => book.trades.wins),
-      meanR: trades === 0 ? null : total((book) => book.trades.sumR) / trades,
+      wins: total((scorebook) => scorebook.trades.wins),
+      meanR: trades === 0 ? null : total((scorebook) => scorebook.trades.sumR) / trades,
     },
-    agents: agentScores(books),
-    calibration: calibration(books.map((book) => book.calls)),
+    agents: agentScores(scorebooks),
+    calibration: calibration(scorebooks.map((scorebook) => scorebook.calls)),
     gates,
     shadows: RIVALS.map((rival) => leadOver(rival, leads)).map((lead) => ({ ...lead, sentence: leadSentence(lead) })),
   };

@@ -52,8 +52,8 @@ export const scorebookSchema = z.object({
 });
 export type Scorebook = z.infer<typeof scorebookSchema>;
 
-/** A result whose prediction is already written. Applied to a book that has counted it, it changes nothing. */
-export type BookChange = (book: Scorebook) => Scorebook;
+/** A result whose prediction is already written. Applied to a scorebook that has counted it, it changes nothing. */
+export type BookChange = (scorebook: Scorebook) => Scorebook;
 
 export const NEW_SCOREBOOK: Scorebook = {
   waiting: [],
@@ -69,7 +69,7 @@ export const NEW_SCOREBOOK: Scorebook = {
   lessons: [],
 };
 
-/** Gives a new, unsaved book its own copy of one gate's totals, to add to. */
+/** Gives a new, unsaved scorebook its own copy of one gate's totals, to add to. */
 function editGate(draft: Scorebook, code: string): GateTotals {
   const gate = { ...(draft.gates[code] ?? NO_GATE) };
   draft.gates = { ...draft.gates };
@@ -90,33 +90,43 @@ export interface Admission {
   day: number;
 }
 
-export function admit(book: Scorebook, { prediction, due, entered, day }: Admission, settings: Settings): Scorebook {
+export function admit(
+  scorebook: Scorebook,
+  { prediction, due, entered, day }: Admission,
+  settings: Settings,
+): Scorebook {
   const { id, code } = prediction;
-  const next = { ...book };
-  if (entered) next.entries = [...book.entries, { id, missingSince: null }];
+  const next = { ...scorebook };
+  if (entered) next.entries = [...scorebook.entries, { id, missingSince: null }];
   if (due === null) return next;
 
-  if (book.shadows.length > 0) next.shadows = book.shadows.map((shadow) => hearDecision(shadow, prediction, settings));
+  if (scorebook.shadows.length > 0)
+    next.shadows = scorebook.shadows.map((shadow) => hearDecision(shadow, prediction, settings));
   // A gate is charged with one trade at a time, since the symbol could have held no more than that.
-  const shadow = entered || book.shadows.some((open) => open.code === code) ? null : shadowTradeOf(prediction);
+  const shadow = entered || scorebook.shadows.some((open) => open.code === code) ? null : shadowTradeOf(prediction);
   if (shadow) next.shadows = [...next.shadows, shadow];
   if (prediction.action === 'hold') editGate(next, code).held++;
-  next.waiting = [...book.waiting, { id, due, traded: entered || shadow !== null }];
+  next.waiting = [...scorebook.waiting, { id, due, traded: entered || shadow !== null }];
   next.decisions++;
-  next.day = Math.max(book.day, day);
+  next.day = Math.max(scorebook.day, day);
   return next;
 }
 
 /** `prediction` is as it was stored, so whoever settles it counts the same numbers. */
-export function settleCall(book: Scorebook, id: string, prediction: Prediction | null, settings: Settings): Scorebook {
-  const waiting = book.waiting.filter((each) => each.id !== id);
-  if (waiting.length === book.waiting.length) return book;
-  const next = { ...book };
+export function settleCall(
+  scorebook: Scorebook,
+  id: string,
+  prediction: Prediction | null,
+  settings: Settings,
+): Scorebook {
+  const waiting = scorebook.waiting.filter((each) => each.id !== id);
+  if (waiting.length === scorebook.waiting.length) return scorebook;
+  const next = { ...scorebook };
   next.waiting = waiting;
   if (!prediction || prediction.move_pct === null) return next;
   next.scored++;
-  next.calls = countCalls(book.calls, prediction, prediction.move_pct);
-  next.lead = countLead(book.lead, prediction, prediction.move_pct, settings);
+  next.calls = countCalls(scorebook.calls, prediction, prediction.move_pct);
+  next.lead = countLead(scorebook.lead, prediction, prediction.move_pct, settings);
   if (prediction.action === 'hold' && !prediction.position) {
     const gate = editGate(next, prediction.code);
     gate.stayedOut++;
@@ -126,23 +136,23 @@ export function settleCall(book: Scorebook, id: string, prediction: Prediction |
 }
 
 /** `trade` is null for an entry that never became a position. */
-export function settleEntry(book: Scorebook, id: string, trade: Trade | null): Scorebook {
-  const entries = book.entries.filter((each) => each.id !== id);
-  if (entries.length === book.entries.length) return book;
-  if (!trade) return { ...book, entries };
-  const { count, wins, sumR } = book.trades;
+export function settleEntry(scorebook: Scorebook, id: string, trade: Trade | null): Scorebook {
+  const entries = scorebook.entries.filter((each) => each.id !== id);
+  if (entries.length === scorebook.entries.length) return scorebook;
+  if (!trade) return { ...scorebook, entries };
+  const { count, wins, sumR } = scorebook.trades;
   const trades = { count: count + 1, wins: wins + (trade.r > 0 ? 1 : 0), sumR: sumR + trade.r };
-  return { ...book, entries, trades, lessons: learnFrom(book.lessons, trade) };
+  return { ...scorebook, entries, trades, lessons: learnFrom(scorebook.lessons, trade) };
 }
 
-export function markEntry(book: Scorebook, entry: OpenEntry): Scorebook {
-  return { ...book, entries: book.entries.map((each) => (each.id === entry.id ? entry : each)) };
+export function markEntry(scorebook: Scorebook, entry: OpenEntry): Scorebook {
+  return { ...scorebook, entries: scorebook.entries.map((each) => (each.id === entry.id ? entry : each)) };
 }
 
-export function settleShadow(book: Scorebook, { id, code }: ShadowTrade, r: number): Scorebook {
-  const shadows = book.shadows.filter((each) => each.id !== id);
-  if (shadows.length === book.shadows.length) return book;
-  const next = { ...book, shadows };
+export function settleShadow(scorebook: Scorebook, { id, code }: ShadowTrade, r: number): Scorebook {
+  const shadows = scorebook.shadows.filter((each) => each.id !== id);
+  if (shadows.length === scorebook.shadows.length) return scorebook;
+  const next = { ...scorebook, shadows };
   const gate = editGate(next, code);
   gate.trades++;
   gate.savedR += Math.max(0, -r);
@@ -150,9 +160,9 @@ export function settleShadow(book: Scorebook, { id, code }: ShadowTrade, r: numb
   return next;
 }
 
-export function moveShadow(book: Scorebook, moved: ShadowTrade): Scorebook {
-  const shadows = book.shadows.map((each) =>
+export function moveShadow(scorebook: Scorebook, moved: ShadowTrade): Scorebook {
+  const shadows = scorebook.shadows.map((each) =>
     each.id === moved.id && each.checkedTo < moved.checkedTo ? { ...moved, ending: each.ending } : each,
   );
-  return { ...book, shadows };
+  return { ...scorebook, shadows };
 }

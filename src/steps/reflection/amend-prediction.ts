@@ -2,23 +2,18 @@ import { decisionKey } from '../../domain/records/decision.js';
 import type { Prediction } from '../../domain/records/prediction.js';
 import { PREDICTIONS } from '../../ports/collections.js';
 import type { Store } from '../../ports/store.js';
+import { updateItem } from '../../ports/update-item.js';
 
 /**
  * Writes a result into a prediction and returns what is then stored. `change` returns its argument when the result is
- * already there, so the first writer's numbers stand. A prediction changes at most twice, which ends the loop.
+ * already there, so the first writer's numbers stand.
  */
-export async function amendPrediction(
+export function amendPrediction(
   store: Store,
   id: string,
   change: (prediction: Prediction) => Prediction,
 ): Promise<Prediction | null> {
-  const key = decisionKey(id);
-  for (;;) {
-    const entry = await store.get(PREDICTIONS, key);
-    if (!entry) return null;
-    const next = change(entry.value);
-    if (next === entry.value || (await store.put(PREDICTIONS, key, next, entry.version))) return next;
-  }
+  return updateItem<Prediction | null>(store, PREDICTIONS, decisionKey(id), null, (stored) => stored && change(stored));
 }
 
 export function withOutcome(

@@ -1,9 +1,15 @@
 import * as z from 'zod';
 import { type Scorebook, scorebookSchema } from '../../domain/scoring/scorebook.js';
+import { scorebookFromFormat1 } from '../../domain/scoring/upgrade-scorebook.js';
 import type { Collection } from '../../ports/store.js';
 
 /** Keyed by symbol. */
-export const SCOREBOOKS: Collection<Scorebook> = { name: 'scorebook', format: 1, schema: scorebookSchema };
+export const SCOREBOOKS: Collection<Scorebook> = {
+  name: 'scorebook',
+  format: 2,
+  schema: scorebookSchema,
+  upgrades: [scorebookFromFormat1],
+};
 
 const dailyMarkSchema = z.object({ time: z.number(), symbol: z.string(), price: z.number(), profit: z.number() });
 export type DailyMark = z.infer<typeof dailyMarkSchema>;

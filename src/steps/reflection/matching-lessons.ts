@@ -5,6 +5,6 @@ import type { Core } from '../context.js';
 import { SCOREBOOKS } from './collections.js';
 
 export async function matchingLessons(core: Core, symbol: string, regime: RegimeName): Promise<Briefing['lessons']> {
-  const book = core.settings.scoring.lessons ? await core.store.get(SCOREBOOKS, symbol) : undefined;
-  return book ? lessonsFor(book.value.lessons, regime, core.clock.now()) : [];
+  const scorebook = core.settings.scoring.lessons ? await core.store.get(SCOREBOOKS, symbol) : undefined;
+  return scorebook ? lessonsFor(scorebook.value.lessons, regime, core.clock.now()) : [];
 }

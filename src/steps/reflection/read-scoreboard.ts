@@ -12,6 +12,6 @@ export async function readScoreboard(
   { store, settings }: Pick<Core, 'store' | 'settings'>,
   timeframe: Timeframe = settings.timeframe,
 ): Promise<Scoreboard> {
-  const books = new Map((await store.list(SCOREBOOKS)).map(({ key, value }) => [key, value]));
-  return scoreboardOf(books, Math.max(settings.scoring.horizonHours, timeframeMs(timeframe) / HOUR_MS));
+  const scorebooks = new Map((await store.list(SCOREBOOKS)).map(({ key, value }) => [key, value]));
+  return scoreboardOf(scorebooks, Math.max(settings.scoring.horizonHours, timeframeMs(timeframe) / HOUR_MS));
 }

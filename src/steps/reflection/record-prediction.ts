@@ -2,7 +2,6 @@ import { rulesVerdict } from '../../agents/rules/committee.js';
 import { roundedProfitOf } from '../../domain/account/ledger.js';
 import { isReport, type Verdict } from '../../domain/debate/replies.js';
 import { ANALYSTS } from '../../domain/debate/roles.js';
-import { BusyError } from '../../domain/errors.js';
 import { type Decision, decisionKey } from '../../domain/records/decision.js';
 import type { Prediction } from '../../domain/records/prediction.js';
 import { dueTime } from '../../domain/scoring/horizon.js';
@@ -12,11 +11,10 @@ import type { Settings } from '../../domain/settings/settings.js';
 import { DAY_MS } from '../../domain/time.js';
 import { PREDICTIONS } from '../../ports/collections.js';
 import { ABSENT } from '../../ports/store.js';
+import { updateItem } from '../../ports/update-item.js';
 import type { Core } from '../context.js';
 import { readAccount } from '../trading/account-item.js';
 import { DAILY_MARKS, SCOREBOOKS } from './collections.js';
-
-const MAX_ATTEMPTS = 200;
 
 function onlyRulesSpoke({ verdict, bull, bear, analysts, guests, firstAnalysts }: Decision): boolean {
   if (verdict?.speaker !== 'rules' || guests.length > 0 || firstAnalysts || !analysts) return false;
@@ -47,29 +45,25 @@ export async function recordPrediction(core: Core, decision: Decision): Promise<
   const key = decisionKey(id);
   const entered = mayHaveEntered(decision);
 
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    // The book is read first. A result is written to its prediction before it leaves the book, so a prediction that
-    // is untouched now and was not listed then has never been counted; and the write below fails if the book moved.
-    const entry = await store.get(SCOREBOOKS, symbol);
-    const book = entry ? entry.value : NEW_SCOREBOOK;
+  // The scorebook is read first. A result is written to its prediction before it leaves the scorebook, so a prediction
+  // that is untouched now and was not listed then has never been counted. If the scorebook moved, this runs again.
+  await updateItem(store, SCOREBOOKS, symbol, NEW_SCOREBOOK, async (scorebook) => {
     let prediction = predictionOf(decision, shadowVerdict(decision, settings), settings);
-    if (book.waiting.length >= MAX_WAITING && !entered)
+    if (scorebook.waiting.length >= MAX_WAITING && !entered)
       prediction = { ...prediction, actual_outcome: 'void', pnl: '0' };
     if (!(await store.put(PREDICTIONS, key, prediction, ABSENT))) {
       const stored = await store.get(PREDICTIONS, key);
-      if (!stored || isListed(book, id)) return;
+      if (!stored || isListed(scorebook, id)) return scorebook;
       prediction = stored.value;
     }
-    if (prediction.actual_outcome !== 'pending' || prediction.move_pct !== null) return;
+    if (prediction.actual_outcome !== 'pending' || prediction.move_pct !== null) return scorebook;
 
     const day = Math.floor(prediction.time / DAY_MS);
     const scorable = briefing !== null && prediction.status !== 'failed';
     // A symbol that was only asked about is no part of buy and hold.
-    if (scorable && day > book.day && settings.symbols.includes(symbol))
+    if (scorable && day > scorebook.day && settings.symbols.includes(symbol))
       await markDay(core, prediction, briefing.price, day);
     const due = scorable ? dueTime(prediction.time, briefing.snapshot.timeframe, settings) : null;
-    const next = admit(book, { prediction, due, entered, day }, settings);
-    if (await store.put(SCOREBOOKS, symbol, next, entry ? entry.version : ABSENT)) return;
-  }
-  throw new BusyError(`Too many writers are changing the scores of ${symbol}. Try again.`);
+    return admit(scorebook, { prediction, due, entered, day }, settings);
+  });
 }

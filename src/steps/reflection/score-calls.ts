@@ -42,6 +42,6 @@ export async function scoreCalls(
     if (!candle) continue;
     const close = candleEnd(candle.time, timeframe) <= lastUsefulClose(due, timeframe) ? candle.close : null;
     const stored = await amendPrediction(store, id, (prediction) => atHorizon(prediction, close, traded, settings));
-    changes.push((book) => settleCall(book, id, stored, settings));
+    changes.push((scorebook) => settleCall(scorebook, id, stored, settings));
   }
 }

@@ -21,19 +21,19 @@ export async function scoreEntries(
   const openId = (await readAccount(store)).positions[symbol]?.id;
   for (const { id, missingSince } of entries) {
     if (id === openId) {
-      if (missingSince !== null) changes.push((book) => markEntry(book, { id, missingSince: null }));
+      if (missingSince !== null) changes.push((scorebook) => markEntry(scorebook, { id, missingSince: null }));
       continue;
     }
     const trade = (await store.get(TRADES, decisionKey(id)))?.value;
     if (trade) {
       const { actual_outcome: outcome, pnl, r } = tradeOutcome(trade);
       await amendPrediction(store, id, (prediction) => withOutcome(prediction, outcome, pnl, r));
-      changes.push((book) => settleEntry(book, id, trade));
+      changes.push((scorebook) => settleEntry(scorebook, id, trade));
     } else if (missingSince === null) {
-      changes.push((book) => markEntry(book, { id, missingSince: now }));
+      changes.push((scorebook) => markEntry(scorebook, { id, missingSince: now }));
     } else if (now - missingSince >= MISSING_GRACE_MS) {
       await amendPrediction(store, id, (prediction) => withOutcome(prediction, 'void'));
-      changes.push((book) => settleEntry(book, id, null));
+      changes.push((scorebook) => settleEntry(scorebook, id, null));
     }
   }
 }

@@ -32,7 +32,7 @@ export async function scoreShadows(
   for (const shadow of shadows) {
     const next = followShadow(shadow, tape, settings);
     if ('proposal' in next) {
-      if (next !== shadow) changes.push((book) => moveShadow(book, next));
+      if (next !== shadow) changes.push((scorebook) => moveShadow(scorebook, next));
       continue;
     }
     const { id, code, openedAt } = shadow;
@@ -43,6 +43,6 @@ export async function scoreShadows(
     const r = stored?.r ?? result;
     if (code === KELLY_GATE)
       await updateItem(store, ACCOUNT, ACCOUNT_KEY, NEW_ACCOUNT, (account) => pushKelly(account, { id, r }));
-    changes.push((book) => settleShadow(book, shadow, r));
+    changes.push((scorebook) => settleShadow(scorebook, shadow, r));
   }
 }
