@@ -151,11 +151,16 @@ describe('the cache', () => {
     expect((await read()).missing.fearGreed).toContain('429');
   });
 
-  test('a claim left by a process that died is taken over', async () => {
+  test('a refresh left by a process that died is taken over', async () => {
     const { read, server, store, clock } = await setUp();
     await read();
     for (const { key, value, version } of await store.list(FEED_CACHE)) {
-      await store.put(FEED_CACHE, key, { ...value, delivery: {}, claimed: true, dueAt: clock.time + 12_000 }, version);
+      await store.put(
+        FEED_CACHE,
+        key,
+        { ...value, delivery: {}, refreshing: true, dueAt: clock.time + 12_000 },
+        version,
+      );
     }
     clock.time += MINUTE_MS;
     expect((await read()).facts.fear_greed).toBe(60);

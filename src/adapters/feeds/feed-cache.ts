@@ -4,7 +4,8 @@ import { messageOf } from '../../domain/errors.js';
 import { headlineSchema } from '../../domain/market/history.js';
 import { HOUR_MS, isAhead, MINUTE_MS } from '../../domain/time.js';
 import type { Clock } from '../../ports/clock.js';
-import { ABSENT, type Collection, type Store } from '../../ports/store.js';
+import type { Collection, Store } from '../../ports/store.js';
+import { updateItem } from '../../ports/update-item.js';
 import { type Answer, ask } from './ask.js';
 import { type Delivery, HISTORY_DAYS, type Source } from './source.js';
 
@@ -19,16 +20,21 @@ interface Item extends Cached {
   /** Nobody asks the provider before this. */
   dueAt: number;
   /** Someone is asking now, and has until `dueAt`. */
-  claimed: boolean;
+  refreshing: boolean;
   writtenAt: number;
 }
 
 const seriesSchema = z.record(z.string(), z.array(z.object({ knownAt: z.number(), value: z.number() })));
 
+function fromFormat1(stored: unknown): unknown {
+  const { claimed, ...item } = stored as { claimed: boolean };
+  return { ...item, refreshing: claimed, writtenAt: 0 };
+}
+
 export const FEED_CACHE: Collection<Item> = {
   name: 'feed',
   format: 2,
-  upgrades: [(stored) => ({ ...(stored as object), writtenAt: 0 })],
+  upgrades: [fromFormat1],
   keepDays: HISTORY_DAYS,
   schema: z.object({
     delivery: z.object({
@@ -39,15 +45,19 @@ export const FEED_CACHE: Collection<Item> = {
     problem: z.string().nullable(),
     failures: z.number(),
     dueAt: z.number(),
-    claimed: z.boolean(),
+    refreshing: z.boolean(),
     writtenAt: z.number(),
   }),
 };
 
-const NEVER_ASKED: Item = { delivery: {}, problem: null, failures: 0, dueAt: 0, claimed: false, writtenAt: 0 };
+const NEVER_ASKED: Item = { delivery: {}, problem: null, failures: 0, dueAt: 0, refreshing: false, writtenAt: 0 };
 const POLL_MS = 250;
-const CLAIM_SLACK_MS = 2000;
+const REFRESH_SLACK_MS = 2000;
 const MAX_WAIT_MS = 6 * HOUR_MS;
+
+function isDue({ dueAt, writtenAt }: Item, now: number): boolean {
+  return now >= dueAt || isAhead(writtenAt, now);
+}
 
 function itemAfter(answer: Answer, before: Item, source: Source, now: number): Item {
   if (answer.problem === undefined) {
@@ -57,10 +67,10 @@ function itemAfter(answer: Answer, before: Item, source: Source, now: number): I
   }
   const backOffMs = Math.min(source.refreshMs, (source.retryMs ?? MINUTE_MS) * 2 ** before.failures);
   const dueAt = now + Math.max(backOffMs, Math.min(answer.retryAfterMs, MAX_WAIT_MS));
-  return { ...before, problem: answer.problem, failures: before.failures + 1, dueAt, claimed: false, writtenAt: now };
+  return { ...before, problem: answer.problem, failures: before.failures + 1, dueAt, refreshing: false, writtenAt: now };
 }
 
-/** Whoever finds an item due claims it and asks; the others wait. Many symbols and processes so make one request. */
+/** Whoever finds an item due marks it and asks; the others wait. Many symbols and processes so make one request. */
 export class FeedCache {
   readonly #pending = new Map<string, Promise<Cached>>();
 
@@ -85,18 +95,23 @@ export class FeedCache {
   async #refreshed(source: Source, key: string): Promise<Cached> {
     const { store, clock, timeoutMs } = this;
     for (let waitedMs = 0; ; waitedMs += POLL_MS) {
-      const { value: item, version } = (await store.get(FEED_CACHE, key)) ?? { value: NEVER_ASKED, version: ABSENT };
+      let begun: Item | undefined;
+      const item = await updateItem(store, FEED_CACHE, key, NEVER_ASKED, (stored) => {
+        const now = clock.now();
+        if (!isDue(stored, now) || waitedMs > timeoutMs) return stored;
+        begun = { ...stored, refreshing: true, dueAt: now + timeoutMs + REFRESH_SLACK_MS, writtenAt: now };
+        return begun;
+      });
       const now = clock.now();
-      const isDue = now >= item.dueAt || isAhead(item.writtenAt, now);
-      if (!isDue && !item.claimed) return item;
-      if (waitedMs > timeoutMs) return { ...item, problem: `${source.provider} has not answered yet` };
-      const claim = { ...item, claimed: true, dueAt: now + timeoutMs + CLAIM_SLACK_MS, writtenAt: now };
-      if (isDue && (await store.put(FEED_CACHE, key, claim, version))) {
+      if (item === begun) {
         const next = itemAfter(await ask(source, now, item.delivery, timeoutMs), item, source, now);
-        const held = await store.get(FEED_CACHE, key);
-        if (held?.value.dueAt === claim.dueAt) await store.put(FEED_CACHE, key, next, held.version);
+        await updateItem(store, FEED_CACHE, key, NEVER_ASKED, (stored) =>
+          stored.dueAt === item.dueAt ? next : stored,
+        );
         return next;
       }
+      if (!isDue(item, now) && !item.refreshing) return item;
+      if (waitedMs > timeoutMs) return { ...item, problem: `${source.provider} has not answered yet` };
       await clock.sleep(POLL_MS);
     }
   }

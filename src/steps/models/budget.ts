@@ -18,7 +18,7 @@ import { isoDate, isRecent } from '../../domain/time.js';
 import { CallError, type Model } from '../../ports/model.js';
 import type { Collection, Store } from '../../ports/store.js';
 import type { Core } from '../context.js';
-import { mergedUpdates } from './merged-updates.js';
+import { sharedItems } from './shared-items.js';
 
 const SPEND: Collection<Spend> = { name: 'spend', format: 1, schema: spendSchema, keepDays: 30 };
 
@@ -104,9 +104,9 @@ export function createBudget(
     Partial<Pick<Core, 'notifier'>> & { dayStore?: Store },
 ): Budget {
   const { settings, clock, notifier } = core;
-  const update = {
-    run: mergedUpdates(core.store, SPEND, NO_SPEND),
-    day: mergedUpdates(core.dayStore ?? core.store, SPEND, NO_SPEND),
+  const spendOf = {
+    run: sharedItems(core.store, SPEND, NO_SPEND),
+    day: sharedItems(core.dayStore ?? core.store, SPEND, NO_SPEND),
   };
 
   async function take(purse: Purse, id: string, usd: Decimal, since: number, waitMs: number): Promise<void> {
@@ -114,7 +114,7 @@ export function createBudget(
     let alerts = false;
     for (;;) {
       const reservation = { id, usd, time: clock.now() };
-      await update[purse.scope](purse.key, (spend) => {
+      await spendOf[purse.scope](purse.key).update((spend) => {
         standing = standingOf(spend, reservation, purse.limits);
         if (standing === 'granted') return reserve(spend, reservation);
         alerts = notifier !== undefined && standing !== 'wait' && (spend.alertedBy ?? id) === id;
@@ -150,7 +150,9 @@ export function createBudget(
       throw error;
     } finally {
       // A hold that cannot be settled stays counted, which is no reason to lose a reply that was paid for.
-      await Promise.allSettled(held.map(({ scope, key }) => update[scope](key, (spend) => settle(spend, id, cost))));
+      await Promise.allSettled(
+        held.map(({ scope, key }) => spendOf[scope](key).update((spend) => settle(spend, id, cost))),
+      );
     }
   };
 }

@@ -4,7 +4,7 @@ import { clipBytes } from '../../domain/models/text-size.js';
 import { decisionKey } from '../../domain/records/decision.js';
 import { CALLS } from '../../ports/collections.js';
 import { type Collection, type Store, withPrefix } from '../../ports/store.js';
-import { mergedUpdates } from './merged-updates.js';
+import { sharedItems } from './shared-items.js';
 
 /** One decision's calls by id, so that a write that is repeated counts once and the total takes one small read. */
 const USAGE: Collection<Record<string, Usage>> = {
@@ -34,14 +34,14 @@ function storable(text: string): string {
 
 /** Keeps each call for audit and adds it to its decision's usage. Ids from `callId` must sort in time order. */
 export function callRecorder(store: Store, callId: () => string): (call: CallRecord) => Promise<void> {
-  const update = mergedUpdates(store, USAGE, {});
+  const usage = sharedItems(store, USAGE, {});
   return async (call) => {
     const key = decisionKey(call.decisionId);
     const id = callId();
     const messages = call.messages.map(({ role, content }) => ({ role, content: storable(content) }));
     await Promise.all([
       store.set(CALLS, `${key}#${id}`, { ...call, messages, reply: storable(call.reply) }),
-      update(key, (calls) => ({ ...calls, [id]: usageOf(call) })),
+      usage(key).update((calls) => ({ ...calls, [id]: usageOf(call) })),
     ]);
   };
 }
