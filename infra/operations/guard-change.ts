@@ -1,7 +1,8 @@
-import { openTable, type Table } from '../../src/adapters/dynamodb/table.js';
+import { openTable } from '../../src/adapters/dynamodb/table.js';
 import { printProgress } from '../../src/cli/output.js';
 import type { Settings } from '../../src/domain/settings/settings.js';
 import { abandoned } from '../../src/domain/triggers/harmful-change.js';
+import type { Table } from '../../src/ports/store.js';
 import { readAccount } from '../../src/steps/trading/account-item.js';
 import { pauseForChange } from '../../src/steps/trading/pause.js';
 import { refuseHarmfulChange } from '../../src/wiring/accounts.js';

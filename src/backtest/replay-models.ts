@@ -55,7 +55,7 @@ export class ReplayModels {
   /** The committee of one replay. `heard` is told of every reply, cached or not. */
   async seat({ settings, store, clock, notifier }: Core, heard: (reply: ModelReply) => void): Promise<Committee> {
     const { secrets, masked, budgetUsd, cacheFolder } = this.options;
-    await mkdir(cacheFolder, { recursive: true }).catch((cause) => {
+    await mkdir(cacheFolder, { recursive: true, mode: 0o700 }).catch((cause) => {
       throw new InputError(`Replies cannot be cached in ${cacheFolder}. Give another --data-dir.`, { cause });
     });
     const left = Math.max(0, budgetUsd - this.paidUsd);

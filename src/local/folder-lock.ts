@@ -1,17 +1,21 @@
-import { createRequire } from 'node:module';
-import type { Level } from 'level';
+import { connect, isBusy } from '../adapters/sqlite/connect.js';
 
-// It holds a native module, so it is loaded from node_modules and never bundled.
-const load = createRequire(import.meta.url);
+export interface Lock {
+  close(): Promise<void>;
+}
 
-/** Null when it is held already. LevelDB's own lock decides, because the system releases it even after a kill. */
-export async function tryToLock(folder: string): Promise<{ close(): Promise<void> } | null> {
-  const lock = new (load('level') as { Level: typeof Level }).Level(folder);
+/**
+ * Null when it is held already. It is SQLite's write lock on an empty file, which the system releases even after a
+ * kill, and which needs no room on the disk.
+ */
+export async function tryToLock(file: string): Promise<Lock | null> {
+  const connection = connect(file);
   try {
-    await lock.open();
-    return lock;
+    connection.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return { close: async () => void connection.close() };
   } catch (error) {
-    if ((error as { cause?: { code?: string } }).cause?.code === 'LEVEL_LOCKED') return null;
-    throw (error as Error).cause ?? error;
+    connection.close();
+    if (isBusy(error)) return null;
+    throw error;
   }
 }

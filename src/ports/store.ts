@@ -47,6 +47,12 @@ export interface Store {
   backOff(attempt: number): Promise<void>;
 }
 
+/** The items of an installation: a data folder's, or a deployment's. */
+export interface Table {
+  storeFor(accountKey: string): Store;
+  close(): Promise<void>;
+}
+
 export function withPrefix(prefix: string): Range {
   return { from: prefix, to: `${prefix}\uffff` };
 }

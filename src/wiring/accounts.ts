@@ -1,10 +1,9 @@
 import { TRADING_VENUES } from '../adapters/ccxt/source.js';
-import type { Table } from '../adapters/dynamodb/table.js';
 import { InputError } from '../domain/errors.js';
 import { exchangeSchema } from '../domain/settings/exchange.js';
 import type { Settings } from '../domain/settings/settings.js';
 import { harmOf, type Venue } from '../domain/triggers/harmful-change.js';
-import type { Store } from '../ports/store.js';
+import type { Store, Table } from '../ports/store.js';
 import { readAccount } from '../steps/trading/account-item.js';
 import { accountKeyOf, installationOf } from './core.js';
 

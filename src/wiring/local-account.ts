@@ -1,8 +1,7 @@
 import { systemClock } from '../adapters/clock/clocks.js';
-import type { Table } from '../adapters/dynamodb/table.js';
-import { journalled } from '../adapters/journal/journalled-store.js';
 import type { Config } from '../config/load-config.js';
 import { openDatabase } from '../local/database.js';
+import type { Table } from '../ports/store.js';
 import type { Core } from '../steps/context.js';
 import { accountKeyOf, createCore, installationOf } from './core.js';
 import { createChatNotifier } from './notifier.js';
@@ -26,7 +25,7 @@ export async function openLocalAccount(
   try {
     const installation = await installationOf(table);
     const accountKey = accountKeyOf(installation, settings.exchange, replay);
-    const store = journalled(table.storeFor(accountKey), dataDir, accountKey);
+    const store = table.storeFor(accountKey);
     const notifier = await createChatNotifier({ settings, secrets, store });
     const close = async (): Promise<void> => {
       await notifier.flush();

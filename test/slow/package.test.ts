@@ -21,8 +21,8 @@ beforeAll(() => {
   files = listed.map(({ path }) => path);
   mkdirSync(home, { recursive: true });
   execFileSync('tar', ['-xzf', join(project, filename), '-C', home, '--strip-components=1']);
-  const { dependencies, bin } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
-  for (const name of Object.keys(dependencies))
+  const { dependencies, optionalDependencies, bin } = JSON.parse(readFileSync(join(home, 'package.json'), 'utf8'));
+  for (const name of Object.keys({ ...dependencies, ...optionalDependencies }))
     symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
   tribunal = (...args) => node(join(home, bin.tribunal), ...args);
   writeCandles(join(project, 'candles.csv'), trendingMarket().candles);

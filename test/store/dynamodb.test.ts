@@ -1,15 +1,12 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
-import * as z from 'zod';
+import { describe, expect, it } from 'vitest';
 import { BusyError } from '../../src/domain/errors.js';
 import { ABSENT } from '../../src/ports/store.js';
-import { throttledTable } from '../support/throttled-table.js';
+import { dynamoTable, WORDS } from './tables.js';
 
-const WORDS = { name: 'word', format: 1, schema: z.string() };
 const SERVER_ERROR = { status: 500, body: { __type: 'com.amazonaws.dynamodb.v20120810#InternalServerError' } };
 
 async function open(limits) {
-  const table = await throttledTable(limits);
-  onTestFinished(() => table.close());
+  const table = await dynamoTable(limits);
   const onNextRequest = (intercept) => {
     table.intercept = (_operation, _input, forward) => {
       table.intercept = undefined;

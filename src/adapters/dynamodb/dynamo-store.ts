@@ -12,7 +12,8 @@ import {
 } from '@aws-sdk/client-dynamodb';
 import { BusyError } from '../../domain/errors.js';
 import { ABSENT, type Collection, type Entry, type Range, type Store } from '../../ports/store.js';
-import { decodeItem, encodeItem, type Item } from './item.js';
+import { decodeItem, encodeItem } from '../../ports/stored-item.js';
+import { fromAttributes, type Item, toAttributes } from './item.js';
 import { mayHaveBeenWritten, throttleWaitMs } from './retries.js';
 
 const MAX_BACKOFF_MS = 20;
@@ -33,10 +34,14 @@ export class DynamoStore implements Store {
     return { pk: this.#partition(collection), sk: { S: key } };
   }
 
+  #item<T>(collection: Collection<T>, entry: Entry<T>): Item {
+    return { pk: this.#partition(collection), ...toAttributes(encodeItem(collection, entry, Date.now())) };
+  }
+
   async get<T>(collection: Collection<T>, key: string): Promise<Entry<T> | undefined> {
     const Key = this.#key(collection, key);
     const { Item } = await this.client.send(new GetItemCommand({ TableName: this.table, Key, ConsistentRead: true }));
-    return Item && decodeItem(collection, Item);
+    return Item && decodeItem(collection, fromAttributes(Item));
   }
 
   async gather(collections: readonly Collection<unknown>[], key: string): Promise<unknown[]> {
@@ -51,7 +56,7 @@ export class DynamoStore implements Store {
     }
     return collections.map((collection) => {
       const item = found.get(this.#partition(collection).S);
-      return item && decodeItem(collection, item).value;
+      return item && decodeItem(collection, fromAttributes(item)).value;
     });
   }
 
@@ -61,7 +66,7 @@ export class DynamoStore implements Store {
     const creates = version === ABSENT;
     const command = new PutItemCommand({
       TableName: this.table,
-      Item: { ...this.#key(collection, key), ...encodeItem(collection, value, version + 1), writeId },
+      Item: { ...this.#item(collection, { key, value, version: version + 1 }), writeId },
       ConditionExpression: `${creates ? 'attribute_not_exists(#version)' : '#version = :version'} OR writeId = :writeId`,
       ExpressionAttributeNames: { '#version': 'version' },
       ExpressionAttributeValues: { ':writeId': writeId, ...(!creates && { ':version': { N: String(version) } }) },
@@ -89,7 +94,7 @@ export class DynamoStore implements Store {
   }
 
   async set<T>(collection: Collection<T>, key: string, value: T): Promise<void> {
-    const Item = { ...this.#key(collection, key), ...encodeItem(collection, value, 1) };
+    const Item = this.#item(collection, { key, value, version: 1 });
     await this.client.send(new PutItemCommand({ TableName: this.table, Item }));
   }
 
@@ -97,7 +102,7 @@ export class DynamoStore implements Store {
     collection: Collection<T>,
     { from, to, limit = Infinity, newestFirst }: Range = {},
   ): Promise<Entry<T>[]> {
-    if (from && to !== undefined && from > to) return [];
+    if (to === '' || (from && to !== undefined && from > to)) return [];
     const bounds =
       from && to ? ' AND sk BETWEEN :from AND :to' : from ? ' AND sk >= :from' : to ? ' AND sk <= :to' : '';
     const entries: Entry<T>[] = [];
@@ -118,7 +123,7 @@ export class DynamoStore implements Store {
           Limit: Number.isFinite(limit) ? limit - entries.length : undefined,
         }),
       );
-      for (const item of page.Items ?? []) entries.push(decodeItem(collection, item, true));
+      for (const item of page.Items ?? []) entries.push(decodeItem(collection, fromAttributes(item), true));
       start = page.LastEvaluatedKey;
       if (!start) break;
     }

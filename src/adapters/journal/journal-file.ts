@@ -1,14 +1,25 @@
-import { appendFileSync, closeSync, constants, fstatSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 
 /** Trailing spaces leave a line room for its outcome, so that scoring never has to rewrite the file. */
 const ROOM = ' '.repeat(48);
 const CHUNK_BYTES = 1 << 18;
 /** Longer than any line. */
 const OVERLAP_BYTES = 1 << 16;
+const PRIVATE = 0o600;
 
 /** One write in append mode, so that lines from several processes never mix. */
 export function appendLine(file: string, line: string): void {
-  appendFileSync(file, `${line}${ROOM}\n`);
+  const bytes = Buffer.from(`${line}${ROOM}\n`);
+  const descriptor = openSync(file, 'a', PRIVATE);
+  try {
+    const written = writeSync(descriptor, bytes);
+    if (written === bytes.length) return;
+    // Half a line would spoil the next one too.
+    ftruncateSync(descriptor, fstatSync(descriptor).size - written);
+    throw Object.assign(new Error(`no room for a line of ${file}`), { code: 'ENOSPC' });
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Searches from the end, where the lines that are still waiting for an outcome are. */
@@ -25,7 +36,7 @@ function findLine(descriptor: number, start: string): { offset: number; bytes: n
 
 /** Replaces the line with the same id and account in place, or appends it when there is none or it has no room. */
 export function upsertLine(file: string, line: string): void {
-  const descriptor = openSync(file, constants.O_RDWR | constants.O_CREAT);
+  const descriptor = openSync(file, constants.O_RDWR | constants.O_CREAT, PRIVATE);
   try {
     const found = findLine(descriptor, line.slice(0, line.indexOf(',"format":') + 1));
     const spare = found ? found.bytes - Buffer.byteLength(line) : -1;

@@ -7,13 +7,23 @@ import { storeWith } from '../../ports/store-with.js';
 import { appendLine, upsertLine } from './journal-file.js';
 import { PREDICTIONS_FILE, predictionLine, TCA_FILE, tcaLine } from './lines.js';
 
-/** Keeps predictions.jsonl and tca_log.jsonl in step with the table: one line a record, with its latest state. */
-export function journalled(store: Store, dataDir: string, account: string): Store {
+/**
+ * Keeps predictions.jsonl and tca_log.jsonl in step with the table: one line a record, with its latest state.
+ * `withRoom` repeats a write that found the disk full, once it has made room.
+ */
+export function journalled(
+  store: Store,
+  dataDir: string,
+  account: string,
+  withRoom: (write: () => void) => Promise<void> = async (write) => write(),
+): Store {
   const isJournalled = ({ name }: Collection<unknown>): boolean => name === PREDICTIONS.name || name === TCA.name;
-  const mirror = ({ name }: Collection<unknown>, value: unknown, write: typeof appendLine): void =>
-    name === TCA.name
-      ? write(join(dataDir, TCA_FILE), tcaLine(account, value as Tca))
-      : write(join(dataDir, PREDICTIONS_FILE), predictionLine(account, value as Prediction));
+  const mirror = ({ name }: Collection<unknown>, value: unknown, write: typeof appendLine): Promise<void> =>
+    withRoom(() =>
+      name === TCA.name
+        ? write(join(dataDir, TCA_FILE), tcaLine(account, value as Tca))
+        : write(join(dataDir, PREDICTIONS_FILE), predictionLine(account, value as Prediction)),
+    );
 
   return storeWith(store, {
     async put(collection, key, value, version) {
@@ -21,12 +31,12 @@ export function journalled(store: Store, dataDir: string, account: string): Stor
       if (!isJournalled(collection)) return written;
       // A refused write is a repeated step, whose first run may have died between the table and the file.
       const current = written ? value : (await store.get(collection, key))?.value;
-      if (current) mirror(collection, current, written && version === ABSENT ? appendLine : upsertLine);
+      if (current) await mirror(collection, current, written && version === ABSENT ? appendLine : upsertLine);
       return written;
     },
     async set(collection, key, value) {
       await store.set(collection, key, value);
-      if (isJournalled(collection)) mirror(collection, value, upsertLine);
+      if (isJournalled(collection)) await mirror(collection, value, upsertLine);
     },
   });
 }

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeWhole } from '../../adapters/files/write-whole.js';
 import { PREDICTIONS_FILE, predictionLine, TCA_FILE, tcaLine } from '../../adapters/journal/lines.js';
 import { InputError, messageOf } from '../../domain/errors.js';
 import { isoTime } from '../../domain/time.js';
+import { isDataFolder } from '../../local/data-folder.js';
 import { DECISIONS, PREDICTIONS, TCA, TRADES } from '../../ports/collections.js';
 import type { Collection, Store } from '../../ports/store.js';
 import type { Core } from '../../steps/context.js';
@@ -48,10 +48,10 @@ export function exportFolder(dataDir: string, { accountKey }: Source): string {
 /** Writes one account's records, a page at a time. */
 export async function exportRecords(source: Source, folder: string): Promise<Exported> {
   const { store, accountKey } = source;
-  if (existsSync(join(folder, 'dynamodb'))) {
+  if (isDataFolder(folder)) {
     throw new InputError(`${folder} is a data folder, whose own logs would be overwritten. Choose another --out.`);
   }
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
     throw new InputError(`Cannot write to ${folder} (${messageOf(error)}). Choose another --out.`, { cause: error });
   });
   const files: Exported['files'] = {};

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Config, loadConfig } from '../../config/load-config.js';
 import { activeSymbols } from '../../domain/account/health.js';
 import { InputError, messageOf } from '../../domain/errors.js';
@@ -6,6 +5,7 @@ import { checkModels } from '../../domain/models/check-models.js';
 import { isoTime } from '../../domain/time.js';
 import { venueName } from '../../domain/triggers/harmful-change.js';
 import { nextWindow } from '../../domain/triggers/schedule.js';
+import { runLockFile } from '../../local/data-folder.js';
 import { tryToLock } from '../../local/folder-lock.js';
 import { runScheduler } from '../../local/scheduler.js';
 import { RunQueue } from '../../local/scheduler-queue.js';
@@ -88,7 +88,7 @@ export async function run(options: CommonOptions): Promise<void> {
   const session = await openLiveSession(config, options.dataDir);
   let lock: Closable | null = null;
   try {
-    lock = await tryToLock(join(options.dataDir, 'dynamodb', 'scheduler'));
+    lock = await tryToLock(runLockFile(options.dataDir));
     if (!lock) throw new InputError(`\`tribunal run\` is already running on ${options.dataDir}. Stop it first.`);
     await refuseHarmfulChange(session.table, config.settings, REMEDY);
     await checkSymbols(session);

@@ -20,7 +20,7 @@ async function install() {
   const done = join(prefix, 'installed');
   mkdirSync('.cache', { recursive: true });
   while (!existsSync(done)) {
-    const lock = await tryToLock(`${prefix}-lock`);
+    const lock = await tryToLock(`${prefix}.lock`);
     if (!lock) await sleep(500);
     else if (existsSync(done)) await lock.close();
     else {
