@@ -23,7 +23,13 @@ export const PREDICTIONS: Collection<Prediction> = { name: 'prediction', format:
 export const CALLS: Collection<CallRecord> = { name: 'call', format: 1, schema: callRecordSchema };
 
 /** Keyed by `decisionKey` of the decision that opened the trade. */
-export const TRADES: Collection<Trade> = { name: 'trade', format: 1, schema: tradeSchema };
+export const TRADES: Collection<Trade> = {
+  name: 'trade',
+  format: 2,
+  schema: tradeSchema,
+  // Format 2 only adds an exit reason.
+  upgrades: [(stored) => stored],
+};
 
 /** Keys start with the ISO time of the fill. */
 export const TCA: Collection<Tca> = { name: 'tca', format: 1, schema: tcaSchema };

@@ -67,7 +67,14 @@ function itemAfter(answer: Answer, before: Item, source: Source, now: number): I
   }
   const backOffMs = Math.min(source.refreshMs, (source.retryMs ?? MINUTE_MS) * 2 ** before.failures);
   const dueAt = now + Math.max(backOffMs, Math.min(answer.retryAfterMs, MAX_WAIT_MS));
-  return { ...before, problem: answer.problem, failures: before.failures + 1, dueAt, refreshing: false, writtenAt: now };
+  return {
+    ...before,
+    problem: answer.problem,
+    failures: before.failures + 1,
+    dueAt,
+    refreshing: false,
+    writtenAt: now,
+  };
 }
 
 /** Whoever finds an item due marks it and asks; the others wait. Many symbols and processes so make one request. */
