@@ -158,18 +158,6 @@ describe.concurrent('failures', () => {
     test.expect(venue.requests).toHaveLength(1);
   });
 
-  test.for([
-    { id: 'binance', status: 429, body: { code: -1003, msg: 'Too many requests.' } },
-    { id: 'bybit', status: 403, body: 'access too frequent' },
-  ])('$id throttling with $status passes, and is not remembered', async ({ id, ...reply }, test) => {
-    const { market, venue } = await openMarket(test, { id });
-    venue.failNext(reply);
-    test
-      .expect(await failureOf(market.quote(SYMBOL)))
-      .toMatchObject({ name: 'ExchangeError', message: test.expect.stringMatching(/limiting/) });
-    test.expect((await market.quote(SYMBOL)).bid).toBe(60_000);
-  });
-
   test('an unknown exchange gets the nearest one', async (test) => {
     const { market } = await openMarket(test, { exchange: { id: 'binanse' } });
     await test.expect(market.quote(SYMBOL)).rejects.toThrow('Unknown exchange "binanse". Did you mean "binance"?');

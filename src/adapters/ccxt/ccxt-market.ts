@@ -1,4 +1,4 @@
-import { ExchangeError, InputError } from '../../domain/errors.js';
+import { InputError } from '../../domain/errors.js';
 import { type Candle, type Timeframe, timeframeMs } from '../../domain/market/candle.js';
 import type { Observation } from '../../domain/market/history.js';
 import { candlesNeeded, MIN_CANDLES, readIndicators } from '../../domain/market/indicators.js';
@@ -10,17 +10,18 @@ import type { MarketData } from '../../ports/market-data.js';
 import { fetchCandles, timeframesOf } from './candles.js';
 import { fetchFundingRates } from './funding-rates.js';
 import { instrumentOf } from './instrument.js';
-import { findListing, reloadListings, withListing } from './listing.js';
+import { type Listing, reloadListings, withListing } from './listing.js';
+import { asCaller, type Priority } from './pacing/caller.js';
+import { quoteReader } from './quotes.js';
 import type { Source } from './source.js';
 
 /** A day and a half of minutes. A longer span comes in coarser candles, so that it never takes many requests. */
 const MAX_PATH_CANDLES = 2200;
-/** The shallowest book that Binance, KuCoin and HTX all serve. */
-const BOOK_DEPTH = 20;
 
 /** Public prices from any exchange that ccxt knows. */
 export class CcxtMarket implements MarketData {
   readonly #readings = new Map<string, Reading>();
+  readonly #readQuote = quoteReader();
 
   constructor(
     private readonly source: Source,
@@ -50,7 +51,7 @@ export class CcxtMarket implements MarketData {
   candles(symbol: string, from: number, to: number): Promise<Candle[]> {
     const until = this.#notAfterNow(to);
     const stepMs = timeframeMs(this.timeframe);
-    return withListing(this.source, symbol, async (listing) => {
+    return this.#ask(symbol, async (listing) => {
       const offered = timeframesOf(listing.client).findLast((timeframe) => stepMs % timeframeMs(timeframe) === 0);
       if (!offered) {
         throw new InputError(`${this.source.id} has no candles that make up ${this.timeframe}. Change timeframe.`);
@@ -62,7 +63,7 @@ export class CcxtMarket implements MarketData {
 
   path(symbol: string, from: number, to: number): Promise<{ timeframe: Timeframe; candles: Candle[] }> {
     const until = this.#notAfterNow(to);
-    return withListing(this.source, symbol, async (listing) => {
+    return this.#ask(symbol, async (listing) => {
       const offered = timeframesOf(listing.client);
       const timeframe =
         offered.find((finest) => (until - from) / timeframeMs(finest) <= MAX_PATH_CANDLES) ?? offered.at(-1) ?? '1d';
@@ -70,30 +71,24 @@ export class CcxtMarket implements MarketData {
     });
   }
 
-  quote(symbol: string): Promise<Quote> {
-    return withListing(this.source, symbol, async ({ client, market }) => {
-      // Binance's futures ticker has no bid or ask, and some other exchanges' have none either.
-      const hasTicker = client.has.fetchTicker && !(client.id === 'binance' && market.swap);
-      let { bid, ask }: { bid?: number; ask?: number } = hasTicker ? await client.fetchTicker(market.symbol) : {};
-      if (!bid || !ask) {
-        const book = await client.fetchOrderBook(market.symbol, BOOK_DEPTH);
-        bid = book.bids[0]?.[0];
-        ask = book.asks[0]?.[0];
-      }
-      if (!bid || !ask) throw new ExchangeError(`${client.id} quotes no price for ${symbol}. Trading may be halted.`);
-      return { bid, ask, time: this.clock.now() };
-    });
+  /** Stops and exits wait for quotes and rules, so both are urgent. */
+  async quote(symbol: string): Promise<Quote> {
+    return { ...(await this.#ask(symbol, this.#readQuote, 'urgent')), time: this.clock.now() };
   }
 
   async instrument(symbol: string, fresh = false): Promise<Instrument> {
-    if (fresh) await reloadListings(this.source, this.clock);
-    return instrumentOf(await findListing(this.source, symbol));
+    if (fresh) await asCaller({ clock: this.clock, priority: 'urgent' }, () => reloadListings(this.source, this.clock));
+    return this.#ask(symbol, async (listing) => instrumentOf(listing), 'urgent');
   }
 
   async fundingRates(symbol: string, from: number, to: number): Promise<Observation[]> {
     if (this.source.market === 'spot') return [];
     const until = this.#notAfterNow(to);
-    return withListing(this.source, symbol, (listing) => fetchFundingRates(listing, from, until));
+    return this.#ask(symbol, (listing) => fetchFundingRates(listing, from, until));
+  }
+
+  #ask<T>(symbol: string, use: (at: Listing) => Promise<T>, priority: Priority = 'ordinary'): Promise<T> {
+    return asCaller({ clock: this.clock, priority }, () => withListing(this.source, symbol, use));
   }
 
   /** Read before a request, never after: a candle that closes while the reply is on its way was sent unfinished. */

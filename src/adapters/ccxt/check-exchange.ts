@@ -42,7 +42,7 @@ export async function checkExchange(parts: { settings: Settings; secrets: Secret
   const open = (): CcxtExchange => (account ??= new CcxtExchange(exchange, secrets, clock));
   if (!(await passes('Exchange key', async () => checkKey(open(), settings, first)))) return findings;
   await passes('Account mode', async () => {
-    for (const symbol of symbols) await open().checkAccount(symbol);
+    await Promise.all(symbols.map((symbol) => open().checkAccount(symbol)));
     return ['ok', exchange.market === 'spot' ? 'Spot, with market stops.' : 'One-way positions.'];
   });
   await passes('Balance', async () => {

@@ -3,6 +3,7 @@ import type { Exchange as Client } from 'ccxt';
 import { closest } from 'fastest-levenshtein';
 import { InputError } from '../../domain/errors.js';
 import { keepReplies } from './failure.js';
+import { pace } from './pacing/pace.js';
 import { isTradingVenue, type Source, type TradingVenue } from './source.js';
 
 export interface Credentials {
@@ -17,15 +18,7 @@ export const REQUESTS = channel('tribunal:exchange-request');
 const TIMEOUT_MS = 10_000;
 const BINANCE_TAKER_BUY_COLUMN = 9;
 
-/**
- * ccxt's default limiter pauses before every request, however long ago the last one was. A short rolling window keeps
- * the same average rate and lets a stop follow its entry at once. Each window holds the dearest request that is made.
- */
-const VENUES: Record<TradingVenue, { perpetuals: string; rateWindowMs: number }> = {
-  binance: { perpetuals: 'linear', rateWindowMs: 10_000 },
-  okx: { perpetuals: 'swap', rateWindowMs: 2000 },
-  bybit: { perpetuals: 'linear', rateWindowMs: 1000 },
-};
+const PERPETUALS: Record<TradingVenue, string> = { binance: 'linear', okx: 'swap', bybit: 'linear' };
 
 /** A ccxt client that has contacted nobody yet. ccxt is large, so it is loaded here, on first use. */
 export async function createClient(source: Source, credentials?: Credentials): Promise<Client> {
@@ -40,8 +33,8 @@ export async function createClient(source: Source, credentials?: Credentials): P
   const client = new Venue({ ...credentials, timeout: TIMEOUT_MS, ...configOf(source) });
   client.fetchImplementation = (url: string, request: RequestInit) => send(url, request, source.baseUrl);
   keepReplies(client);
+  pace(client, source);
   if (source.id === 'binance') keepTakerVolume(client);
-  if (source.id === 'okx' || source.id === 'bybit') paceEachEndpoint(client);
   if (source.mode === 'demo') {
     if (source.id === 'okx') client.setSandboxMode(true);
     else client.enableDemoTrading(true);
@@ -53,12 +46,7 @@ function configOf({ id, market }: Source): object {
   // ccxt's own retries would resend orders too.
   const options = { maxRetriesOnFailure: 0, defaultType: market === 'spot' ? 'spot' : 'swap' };
   if (!isTradingVenue(id)) return { options };
-  const { perpetuals, rateWindowMs } = VENUES[id];
-  return {
-    rateLimiterAlgorithm: 'rollingWindow',
-    rollingWindowSize: rateWindowMs,
-    options: { ...options, fetchMarkets: { types: [market === 'spot' ? 'spot' : perpetuals] } },
-  };
+  return { options: { ...options, fetchMarkets: { types: [market === 'spot' ? 'spot' : PERPETUALS[id]] } } };
 }
 
 /**
@@ -80,18 +68,5 @@ function keepTakerVolume(client: Client): void {
     const candle = parse(row, market);
     candle.push(client.safeNumber(row, BINANCE_TAKER_BUY_COLUMN));
     return candle;
-  };
-}
-
-/** OKX and Bybit limit each endpoint apart. With ccxt's one queue for all, a stop would wait behind balance queries. */
-function paceEachEndpoint(client: Client): void {
-  const limiters = new Map<string, Client['throttler']>();
-  const request = client.fetch2.bind(client);
-  client.fetch2 = (path, api, method, ...rest) => {
-    const endpoint = `${method} ${path}`;
-    if (limiters.has(endpoint)) client.throttler = limiters.get(endpoint);
-    else client.initThrottler();
-    limiters.set(endpoint, client.throttler);
-    return request(path, api, method, ...rest);
   };
 }

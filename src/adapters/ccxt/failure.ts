@@ -6,6 +6,7 @@ import { exchangeSecretNames, type Source } from './source.js';
 /** What the venue answered to a request that failed. */
 export interface Reply {
   status: number;
+  headers: Headers;
   /** The venue's own error code and words, where the body held them. */
   code: string | undefined;
   text: string;
@@ -14,7 +15,6 @@ export interface Reply {
 const MAX_DETAIL_LENGTH = 300;
 const REGION_STATUSES = [403, 451];
 const BYBIT_REGION_CODES = ['10009', '10024'];
-const RATE_STATUSES = [418, 429];
 /** What ccxt throws, before any request, where an exchange lacks a call or wants a key even for prices. */
 const UNSUPPORTED_ERRORS = ['NotSupported', 'AuthenticationError'];
 const KEY_CODES: Record<string, string[]> = {
@@ -55,7 +55,7 @@ export function keepReplies(client: Client): void {
       return undefined;
     } catch (error) {
       const told = errorBody.safeParse(parsed).data ?? { code: undefined, text: reason };
-      replies.set(error as Error, { status, ...told });
+      replies.set(error as Error, { status, headers: new Headers(headers), ...told });
       throw error;
     }
   };
@@ -106,10 +106,6 @@ function explainReply(error: unknown, { status, code = '' }: Reply, source: Sour
       `${id} refused the API key (${detail}). Check that ${exchangeSecretNames(source).join(' and ')} are a ${mode} ` +
         `key's, that it has not expired and may trade ${market} markets, and that its IP list holds this address.`,
     );
-  }
-  // Bybit answers 403 both to a barred region and to an address that asks too often, and tells them apart in words.
-  if (RATE_STATUSES.includes(status) || /too frequent|too many (requests|visits)/i.test(messageOf(error))) {
-    return new ExchangeError(`${id} is limiting requests from this address (${detail}). Wait a few minutes.`);
   }
   if (REGION_STATUSES.includes(status) || (id === 'bybit' && BYBIT_REGION_CODES.includes(code))) {
     return new ExchangeAccessError(

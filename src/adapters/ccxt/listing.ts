@@ -5,6 +5,7 @@ import { HOUR_MS } from '../../domain/time.js';
 import type { Clock } from '../../ports/clock.js';
 import { createClient } from './client.js';
 import { explainFailure } from './failure.js';
+import { asCaller, currentCaller } from './pacing/caller.js';
 import type { Source } from './source.js';
 import { suggestSymbol } from './suggest-symbol.js';
 
@@ -91,6 +92,10 @@ async function loadClient(source: Source): Promise<Client> {
   const client = await createClient(source);
   // Permission sets are most of Binance's list of spot markets, and nothing here reads them.
   const params = source.id === 'binance' && source.market === 'spot' ? { showPermissionSets: false } : {};
-  await client.loadMarkets(false, params).catch((error) => Promise.reject(explainFailure(error, source, client)));
+  // Every request waits for the list, whoever happened to ask for it.
+  const caller = { clock: currentCaller().clock, priority: 'urgent' } as const;
+  await asCaller(caller, () => client.loadMarkets(false, params)).catch((error) =>
+    Promise.reject(explainFailure(error, source, client)),
+  );
   return client;
 }

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import * as z from 'zod';
+import { retryAfterMs } from '../http/retry-after.js';
 import { FeedError } from './source.js';
 
 const MAX_BODY_MB = 8;
@@ -25,8 +26,7 @@ export function address(baseUrl: string, path: string, query: Record<string, str
 
 function refusal({ status, headers }: Response): FeedError {
   const error = new FeedError(`answered ${status}${ADVICE[status] ?? ''}`);
-  const wait = headers.get('retry-after') ?? '';
-  error.retryAfterMs = Number(wait) * 1000 || Date.parse(wait) - Date.parse(headers.get('date') ?? '') || 0;
+  error.retryAfterMs = retryAfterMs(headers) ?? 0;
   return error;
 }
 

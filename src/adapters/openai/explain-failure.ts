@@ -2,6 +2,7 @@ import { APIConnectionError, APIError } from 'openai';
 import { messageOf } from '../../domain/errors.js';
 import type { ModelChoice } from '../../domain/models/choice.js';
 import { clipChars } from '../../domain/models/text-size.js';
+import { retryAfterMs } from '../http/retry-after.js';
 
 export interface Failure {
   /** `format`: the server refuses the reply format. `bad_json`: it threw the model's reply away. */
@@ -16,11 +17,9 @@ const BILLING = /insufficient_quota|credit_balance_exhausted|spend_limit_exceede
 const NEVER_CONNECTED =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT|bad port)|CERT|SSL/;
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const value = headers?.get('retry-after');
-  const ms =
-    Number(headers?.get('retry-after-ms')) || (value && (Number(value) * 1000 || Date.parse(value) - Date.now()));
-  return ms && ms > 0 ? ms : undefined;
+function askedWaitMs(headers: Headers | undefined): number | undefined {
+  const exactMs = Number(headers?.get('retry-after-ms'));
+  return exactMs > 0 ? exactMs : headers && retryAfterMs(headers);
 }
 
 function rootCause(error: unknown): string {
@@ -58,7 +57,7 @@ export function explainFailure(choice: ModelChoice, key: string | undefined, err
     kind,
     message: `${speaker} ${what} (${status === 401 ? status : safe(error.message)}). ${remedy}.`,
     mayBeBilled: kind === 'bad_json' || status === 504 || status === 524,
-    waitMs: retryAfterMs(error.headers),
+    waitMs: askedWaitMs(error.headers),
   });
   if (status === 402 || BILLING.test(codes)) {
     return failure(

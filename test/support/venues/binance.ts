@@ -98,6 +98,12 @@ function publicRoutes(tape, clock) {
     const base = baseOf(tape, query);
     return { lastUpdateId: 1, bids: [[String(tape.price(base)), '5']], asks: [[String(tape.ask(base)), '5']] };
   };
+  const bookTickers = () =>
+    tape.bases.map((base) => ({
+      symbol: `${base}USDT`,
+      bidPrice: String(tape.price(base)),
+      askPrice: String(tape.ask(base)),
+    }));
   const time = () => ({ serverTime: clock.now() });
   return {
     'GET /api/v3/time': time,
@@ -113,6 +119,8 @@ function publicRoutes(tape, clock) {
         closeTime: clock.now(),
       };
     },
+    'GET /api/v3/ticker/bookTicker': bookTickers,
+    'GET /fapi/v1/ticker/bookTicker': () => bookTickers().map((ticker) => ({ ...ticker, time: clock.now() })),
     'GET /fapi/v1/time': time,
     'GET /fapi/v1/exchangeInfo': listing('perpetual', {
       contractType: 'PERPETUAL',
@@ -325,6 +333,16 @@ export const binance = {
   publicRoutes,
   privateRoutes,
   reply: (result) => result,
+
+  usage: (limits, { url }, now) => ({
+    date: new Date(now).toUTCString(),
+    'x-mbx-used-weight-1m': limits.used(url.startsWith('/api') ? 'spot weight' : 'futures weight'),
+  }),
+
+  overLimit: ({ name, waitMs }, market) => ({
+    ...binance.refusal(name.startsWith('orders') ? 'order_rate' : 'rate', market),
+    headers: { 'retry-after': Math.ceil(waitMs / 1000) },
+  }),
 
   refusal(reason, market, { replacing, cancelResponse } = {}) {
     const [code, msg, status = 400] = ERRORS[market][reason];

@@ -114,10 +114,13 @@ function publicRoutes(tape, clock) {
       );
       return { symbol: query.symbol, list: list.reverse() };
     },
-    'GET /v5/market/tickers': (query) => {
-      const [bid1Price, ask1Price] = [tape.price(baseOf(tape, query)), tape.ask(baseOf(tape, query))].map(String);
-      return { category: query.category, list: [{ symbol: query.symbol, lastPrice: bid1Price, bid1Price, ask1Price }] };
-    },
+    'GET /v5/market/tickers': (query) => ({
+      category: query.category,
+      list: (query.symbol ? [baseOf(tape, query)] : tape.bases).map((base) => {
+        const [bid1Price, ask1Price] = [tape.price(base), tape.ask(base)].map(String);
+        return { symbol: `${base}USDT`, lastPrice: bid1Price, bid1Price, ask1Price };
+      }),
+    }),
     'GET /v5/market/funding/history': (query) => {
       if (query.startTime && !query.endTime) refuse('parameter');
       const span = {
@@ -324,6 +327,14 @@ export const bybit = {
   publicRoutes,
   privateRoutes,
   reply: (result, time) => ({ retCode: 0, retMsg: 'OK', result, retExtInfo: {}, time }),
+
+  overLimit({ name, waitMs }, market, now) {
+    if (name === 'address') return { status: 403, body: 'access too frequent' };
+    return {
+      ...bybit.refusal('rate', market),
+      headers: { timenow: now, 'x-bapi-limit-reset-timestamp': now + waitMs },
+    };
+  },
 
   refusal(reason, market) {
     // A wrong signature is answered with the text that should have been signed, which holds the key.

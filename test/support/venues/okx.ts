@@ -62,6 +62,10 @@ function publicRoutes(tape, clock) {
       })
       .reverse();
   };
+  const ticker = (query) => {
+    const [bidPx, askPx] = [tape.price(baseOf(tape, query)), tape.ask(baseOf(tape, query))].map(String);
+    return { instId: query.instId, last: bidPx, bidPx, askPx, ts: String(clock.now()) };
+  };
   return {
     'GET /api/v5/public/time': () => [{ ts: String(clock.now()) }],
     'GET /api/v5/public/instruments': ({ instType }) =>
@@ -100,10 +104,9 @@ function publicRoutes(tape, clock) {
     },
     'GET /api/v5/market/candles': candles,
     'GET /api/v5/market/history-candles': candles,
-    'GET /api/v5/market/ticker': (query) => {
-      const [bidPx, askPx] = [tape.price(baseOf(tape, query)), tape.ask(baseOf(tape, query))].map(String);
-      return [{ instId: query.instId, last: bidPx, bidPx, askPx, ts: String(clock.now()) }];
-    },
+    'GET /api/v5/market/ticker': (query) => [ticker(query)],
+    'GET /api/v5/market/tickers': ({ instType }) =>
+      tape.bases.map((base) => ticker({ instId: `${base}-USDT${instType === 'SWAP' ? '-SWAP' : ''}` })),
     'GET /api/v5/public/funding-rate-history': (query) =>
       tape
         .stamps(tape.fundingHours, span(query, 100))
@@ -305,6 +308,8 @@ export const okx = {
   publicRoutes,
   privateRoutes,
   reply: (data) => ({ code: '0', msg: '', data }),
+
+  overLimit: () => okx.refusal('rate'),
 
   refusal(reason) {
     if (reason in ORDER_ERRORS) {

@@ -6,6 +6,7 @@ import { Book, Refusal } from './book.js';
 import { byHand } from './by-hand.js';
 import { bybit } from './bybit.js';
 import { okx } from './okx.js';
+import { RateLimits } from './rate-limits.js';
 import { Tape } from './tape.js';
 
 const DIALECTS = { binance, okx, bybit };
@@ -30,13 +31,14 @@ let started = 0;
  * A stateful exchange on loopback, for the real ccxt clients. It serves public data for spot and perpetuals, and one
  * account on `market`. Options: `id`, `market`, `clock`, `price`, `spread`, `candles` with their `timeframe`, `listedAt`,
  * `balances`, `coins` (further coins with their prices, as in `{ SOL: 150 }`) and `accountId`, which otherwise differs
- * from one venue to the next.
+ * from one venue to the next. With `rateLimits` it enforces the real venue's.
  */
 export async function startVenue({
   id = 'binance',
   market = 'spot',
   clock = { now: Date.now },
   balances,
+  rateLimits = false,
   accountId = String(7_000_000 + started),
   ...prices
 } = {}) {
@@ -56,6 +58,7 @@ export async function startVenue({
   const privateRoutes = dialect.privateRoutes(book, clock);
   const requests = [];
   const faults = [];
+  const limits = rateLimits ? new RateLimits(id, clock) : undefined;
   let throttling = { until: 0 };
 
   function answer(request) {
@@ -63,12 +66,19 @@ export async function startVenue({
     if (!handle) return { status: 404, body: `No route for ${request.route}` };
     const pauseMs = throttling.until - clock.now();
     if (pauseMs > 0 && throttling.match.test(request.route)) {
+      request.throttled = true;
       const refusal = dialect.refusal('rate', market);
       return { ...refusal, status: throttling.status, headers: { 'retry-after': Math.ceil(pauseMs / 1000) } };
     }
+    const passed = limits?.take(request);
+    if (passed) {
+      request.throttled = true;
+      return dialect.overLimit(passed, market, clock.now());
+    }
     try {
       if (request.route in privateRoutes) dialect.authenticate(request, SECRETS, clock.now());
-      return { status: 200, body: dialect.reply(handle(request.params), clock.now()) };
+      const headers = limits && dialect.usage?.(limits, request, clock.now());
+      return { status: 200, headers, body: dialect.reply(handle(request.params), clock.now()) };
     } catch (error) {
       if (error instanceof Refusal) return dialect.refusal(error.message, market, error);
       throw error;
@@ -81,7 +91,7 @@ export async function startVenue({
     const body = await text(incoming);
     const isJson = body && headers['content-type'] === 'application/json';
     const params = isJson ? JSON.parse(body) : Object.fromEntries(new URLSearchParams(search + body));
-    const request = { route: `${method} ${path}`, method, url, headers, search, body, params };
+    const request = { route: `${method} ${path}`, method, url, headers, search, body, params, time: clock.now() };
     requests.push(request);
 
     const fault = faults.find(({ match, times }) => times > 0 && match.test(request.route));
@@ -104,6 +114,7 @@ export async function startVenue({
     secrets: SECRETS,
     book,
     requests,
+    limits,
     byHand: byHand(book),
 
     /** Changes a symbol's `tick`, `step` or `maxQuantity`, in coins. With `halted` it stays listed and takes no order. */

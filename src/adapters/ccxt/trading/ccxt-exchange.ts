@@ -1,6 +1,6 @@
 import type { MarketInterface as Market } from 'ccxt';
-import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
-import { ExchangeError, InputError, messageOf } from '../../../domain/errors.js';
+import { type Decimal, toDecimal } from '../../../domain/decimal.js';
+import { ExchangeError, InputError, messageOf, ThrottledError } from '../../../domain/errors.js';
 import type {
   FundingPayment,
   OpenOrder,
@@ -16,13 +16,19 @@ import type { Exchange } from '../../../ports/exchange.js';
 import type { Secrets } from '../../../ports/secrets.js';
 import { explainFailure, isClockRefusal } from '../failure.js';
 import { findListing } from '../listing.js';
+import { asCaller, type Caller, type Sending } from '../pacing/caller.js';
 import { RECEIVE_WINDOW_MS, type TradingVenue } from '../source.js';
 import type { KeyRights, Venue } from '../venues/venue.js';
-import { Connection, type Sending, tradingVenueOf } from './connection.js';
-import { feeValuer, isTakenFromCoins } from './fees.js';
+import { Connection, tradingVenueOf } from './connection.js';
+import { feeValuer } from './fees.js';
+import { stateOf } from './order-state.js';
 import { causeOf } from './rejections.js';
 
 type Call<T> = (venue: Venue, market: Market, connection: Connection) => Promise<T>;
+
+type Terms = Omit<Caller, 'clock'>;
+
+const asked = (urgent: boolean): Terms => ({ priority: urgent ? 'urgent' : 'ordinary' });
 
 /** A demo or live account on Binance, OKX or Bybit. */
 export class CcxtExchange implements Exchange {
@@ -44,10 +50,12 @@ export class CcxtExchange implements Exchange {
   }
 
   accountId(symbol: string): Promise<string | null> {
-    this.#accountId ??= this.#call(symbol, (venue) => venue.accountId()).catch((error: unknown) => {
-      this.#accountId = undefined;
-      throw error;
-    });
+    this.#accountId ??= this.#call(symbol, (venue, market) => venue.accountId(market), asked(true)).catch(
+      (error: unknown) => {
+        this.#accountId = undefined;
+        throw error;
+      },
+    );
     return this.#accountId;
   }
 
@@ -95,52 +103,35 @@ export class CcxtExchange implements Exchange {
   async #submit(order: OrderRequest, sendBy: number, submit: Call<void>): Promise<SendResult> {
     const sending: Sending = { sendBy, signed: false };
     try {
-      await this.#call(order.symbol, (venue, market, connection) =>
-        connection.whileSending(sending, () => submit(venue, market, connection)),
-      );
+      await this.#call(order.symbol, submit, { priority: order.reduceOnly ? 'protective' : 'ordinary', sending });
       return { outcome: 'accepted' };
     } catch (error) {
+      if (error instanceof ThrottledError)
+        return { outcome: 'throttled', retryAt: error.retryAt, message: error.message };
       const [cause, message] = [causeOf(this.#id, error, sending.signed), messageOf(error)];
       return cause ? { outcome: 'rejected', cause, message } : { outcome: 'unresolved', message };
     }
   }
 
-  lookup(order: OrderRef): Promise<OrderState | null> {
-    return this.#call(order.symbol, async (venue, market) => {
+  lookup(order: OrderRef, urgent = false): Promise<OrderState | null> {
+    const lookup: Call<OrderState | null> = async (venue, market) => {
       const execution = await venue.lookup(market, order);
-      if (!execution) return null;
-      const valueFee = feeValuer(this.settings, market);
-      let [filled, cost, feeQuote, feeBase] = [dec(0), dec(0), dec(0), dec(0)];
-      for (const fill of execution.fills) {
-        filled = filled.plus(fill.quantity);
-        cost = cost.plus(dec(fill.price).times(fill.quantity));
-        if (isTakenFromCoins(market, fill)) feeBase = feeBase.plus(fill.fee.amount);
-        else feeQuote = feeQuote.plus(await valueFee(fill));
-      }
-      return {
-        status: execution.done ? 'done' : 'open',
-        venueId: execution.venueId,
-        filled: toDecimal(filled),
-        cost: toDecimal(cost),
-        feeQuote: toDecimal(feeQuote),
-        feeBase: toDecimal(feeBase),
-        time: execution.time,
-        ...(execution.stopPrice && { stopPrice: execution.stopPrice }),
-      };
-    });
+      return execution && stateOf(execution, market, this.settings);
+    };
+    return this.#call(order.symbol, lookup, asked(urgent));
   }
 
   cancel(order: OrderRef): Promise<void> {
-    return this.#call(order.symbol, (venue, market) => venue.cancel(market, order));
+    return this.#call(order.symbol, (venue, market) => venue.cancel(market, order), asked(true));
   }
 
-  async openOrders(symbol: string): Promise<OpenOrder[]> {
-    const orders = await this.#call(symbol, (venue, market) => venue.openOrders(market));
+  async openOrders(symbol: string, urgent = false): Promise<OpenOrder[]> {
+    const orders = await this.#call(symbol, (venue, market) => venue.openOrders(market), asked(urgent));
     return orders.map((order) => ({ ...order, symbol }));
   }
 
-  holding(symbol: string): Promise<Decimal> {
-    return this.#call(symbol, (venue, market) => venue.holding(market));
+  holding(symbol: string, urgent = false): Promise<Decimal> {
+    return this.#call(symbol, (venue, market) => venue.holding(market), asked(urgent));
   }
 
   freeQuote(symbol: string): Promise<Decimal> {
@@ -154,8 +145,8 @@ export class CcxtExchange implements Exchange {
     );
   }
 
-  fills(symbol: string, since: number): Promise<OutsideFill[]> {
-    return this.#call(symbol, async (venue, market, connection) => {
+  fills(symbol: string, since: number, urgent = false): Promise<OutsideFill[]> {
+    const read: Call<OutsideFill[]> = async (venue, market, connection) => {
       const fills = after(since, await venue.fills(market, since + 1, connection.venueTime()));
       const valueFee = feeValuer(this.settings, market);
       return Promise.all(
@@ -164,19 +155,22 @@ export class CcxtExchange implements Exchange {
           return { ...terms, feeQuote: toDecimal(await valueFee(fill)) };
         }),
       );
-    });
+    };
+    return this.#call(symbol, read, asked(urgent));
   }
 
-  async #call<T>(symbol: string, call: Call<T>): Promise<T> {
-    this.#connection ??= Connection.open(this.settings, this.secrets, this.clock);
-    const connection = await this.#connection;
-    const [{ market }] = await Promise.all([findListing(this.settings, symbol), connection.syncClock()]);
-    try {
-      return await call(connection.venue, market, connection);
-    } catch (error) {
-      if (isClockRefusal(this.#id, error)) connection.forgetSync();
-      throw explainFailure(error, this.settings, connection.client);
-    }
+  #call<T>(symbol: string, call: Call<T>, terms = asked(false)): Promise<T> {
+    return asCaller({ clock: this.clock, ...terms }, async () => {
+      this.#connection ??= Connection.open(this.settings, this.secrets, this.clock);
+      const connection = await this.#connection;
+      const [{ market }] = await Promise.all([findListing(this.settings, symbol), connection.syncClock()]);
+      try {
+        return await call(connection.venue, market, connection);
+      } catch (error) {
+        if (isClockRefusal(this.#id, error)) connection.forgetSync();
+        throw explainFailure(error, this.settings, connection.client);
+      }
+    });
   }
 }
 

@@ -1,10 +1,10 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import type { binance, bybit, Exchange as Client, okx } from 'ccxt';
 import { InputError } from '../../../domain/errors.js';
 import { MINUTE_MS } from '../../../domain/time.js';
 import type { Clock } from '../../../ports/clock.js';
 import type { Secrets } from '../../../ports/secrets.js';
 import { type Credentials, createClient } from '../client.js';
+import { asCaller, currentCaller } from '../pacing/caller.js';
 import {
   exchangeSecretNames,
   isTradingVenue,
@@ -19,12 +19,6 @@ import { bybitVenue } from '../venues/bybit.js';
 import { okxVenue } from '../venues/okx.js';
 import type { Venue } from '../venues/venue.js';
 import { WithheldError } from './rejections.js';
-
-/** One attempt to place an order. Until it is `signed`, nothing has left this machine. */
-export interface Sending {
-  sendBy: number;
-  signed: boolean;
-}
 
 const RESYNC_AFTER_MS = 10 * MINUTE_MS;
 
@@ -51,7 +45,6 @@ function credentialsFor(source: Source, secrets: Secrets): Credentials {
 /** A client that signs with the user's key, on the venue's clock, and never past an order's deadline. */
 export class Connection {
   readonly venue: Venue;
-  readonly #sending = new AsyncLocalStorage<Sending>();
   #offsetMs = 0;
   #sync: { done: Promise<void>; at: number } | undefined;
 
@@ -76,7 +69,7 @@ export class Connection {
     // Signing comes after the rate limiter's wait, so it is the last moment at which an order can be held back.
     client.sign = (path, api, method, params) => {
       const request = sign(path, api, method, params);
-      const sending = this.#sending.getStore();
+      const { sending } = currentCaller();
       if (sending && method === 'POST') {
         if (clock.now() > sending.sendBy) throw new WithheldError('expired', 'The time to send the order ran out.');
         sending.signed = true;
@@ -89,10 +82,6 @@ export class Connection {
     return this.clock.now() + this.#offsetMs;
   }
 
-  whileSending(sending: Sending, place: () => Promise<void>): Promise<void> {
-    return this.#sending.run(sending, place);
-  }
-
   /**
    * A drifting clock would get a stop refused, or stretch the receive window. The offset is taken when the reply has
    * arrived, so it errs behind the venue. If the venue does not tell its time, the last offset serves.
@@ -100,7 +89,9 @@ export class Connection {
   syncClock(): Promise<void> {
     const now = this.clock.now();
     if (!this.#sync || Math.abs(now - this.#sync.at) > RESYNC_AFTER_MS) {
-      const done = this.client.fetchTime().then(
+      // Every request waits for this one. Like an order, it sits out no pause.
+      const sending = { sendBy: now, signed: false };
+      const done = asCaller({ clock: this.clock, priority: 'protective', sending }, () => this.client.fetchTime()).then(
         (time) => {
           if (time) this.#offsetMs = time - this.clock.now();
         },

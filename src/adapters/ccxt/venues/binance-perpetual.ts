@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { dec, toDecimal } from '../../../domain/decimal.js';
 import type { OrderRef } from '../../../domain/orders/order.js';
 import { DAY_MS, HOUR_MS } from '../../../domain/time.js';
+import { sharedRead, soleOf } from '../pacing/shared-read.js';
 import {
   acknowledgement,
   CANCEL_REFUSED,
@@ -13,6 +14,7 @@ import {
   naming,
   openOrdersSchema,
   PAGE_SIZE,
+  SPACING_MS,
   STOP_LOSS_TYPES,
 } from './binance.js';
 import { halving, inWindows } from './paging.js';
@@ -22,6 +24,8 @@ import {
   amountOrNone,
   amountOrZero,
   type Execution,
+  earliestOf,
+  type FundingAsk,
   id,
   type Resting,
   side,
@@ -32,6 +36,8 @@ import {
 } from './venue.js';
 
 const DEAD_STOP_STATUSES = ['CANCELED', 'EXPIRED', 'REJECTED'];
+/** Income and the position mode weigh 30 each, of 2,400 a minute. */
+const HEAVY_SPACING_MS = 1000;
 const UNFILLED_KEPT_MS = 3 * DAY_MS;
 
 const stopSchema = z.object({
@@ -101,7 +107,22 @@ export function binancePerpetual(client: binance): Venue {
     return z.array(stopSchema).parse(await client.fapiPrivateGetOpenAlgoOrders({ symbol }));
   }
 
-  const balances = async () => balancesSchema.parse(await client.fapiPrivateV3GetBalance());
+  const balances = sharedRead(SPACING_MS, async () => balancesSchema.parse(await client.fapiPrivateV3GetBalance()));
+  const mode = sharedRead(HEAVY_SPACING_MS, async () =>
+    modeSchema.parse(await client.fapiPrivateGetPositionSideDual()),
+  );
+  const positions = sharedRead(SPACING_MS, async () =>
+    positionsSchema.parse(await client.fapiPrivateV3GetPositionRisk()),
+  );
+  const income = sharedRead(HEAVY_SPACING_MS, (asks: FundingAsk[]) => {
+    const sole = soleOf(asks);
+    const query = { ...(sole && { symbol: sole.symbol }), incomeType: 'FUNDING_FEE', limit: PAGE_SIZE };
+    const read = halving(PAGE_SIZE, async (startTime, endTime) =>
+      incomeSchema.parse(await client.fapiPrivateGetIncome({ ...query, startTime, endTime })),
+    );
+    const from = earliestOf(asks);
+    return read(from, Math.max(from, client.nonce()));
+  });
 
   async function lookupStop(market: Market, order: OrderRef): Promise<Execution | null> {
     const reply = await unlessCode([NO_SUCH_ORDER], client.fapiPrivateGetAlgoOrder(namingStop(order)));
@@ -123,13 +144,13 @@ export function binancePerpetual(client: binance): Venue {
   }
 
   return {
-    async obstacle() {
-      return modeSchema.parse(await client.fapiPrivateGetPositionSideDual()).dualSidePosition
+    async obstacle(market) {
+      return (await mode(market)).dualSidePosition
         ? 'The Binance futures account is in hedge mode. Switch its position mode to one-way.'
         : null;
     },
 
-    accountId: async () => (await balances())[0]?.accountAlias || null,
+    accountId: async (market) => (await balances(market))[0]?.accountAlias || null,
 
     async marginTiers({ id: symbol }) {
       const { brackets } = bracketsSchema.parse(await client.fapiPrivateGetLeverageBracket({ symbol }));
@@ -170,21 +191,18 @@ export function binancePerpetual(client: binance): Venue {
       return [...openOrdersSchema.parse(orders), ...stops.map(restingOf)];
     },
 
-    async holding({ id: symbol }) {
-      const positions = positionsSchema.parse(await client.fapiPrivateV3GetPositionRisk({ symbol }));
-      return toDecimal(positions.reduce((sum, position) => sum.plus(position.positionAmt), dec(0)));
+    async holding(market) {
+      const own = (await positions(market)).filter(({ symbol }) => symbol === market.id);
+      return toDecimal(own.reduce((sum, position) => sum.plus(position.positionAmt), dec(0)));
     },
 
     async freeQuote(market) {
-      return (await balances()).find(({ asset }) => asset === market.settleId)?.availableBalance ?? '0';
+      return (await balances(market)).find(({ asset }) => asset === market.settleId)?.availableBalance ?? '0';
     },
 
-    async funding({ id: symbol }, from, to) {
-      const query = { symbol, incomeType: 'FUNDING_FEE', limit: PAGE_SIZE };
-      const read = halving(PAGE_SIZE, async (startTime, endTime) =>
-        incomeSchema.parse(await client.fapiPrivateGetIncome({ ...query, startTime, endTime })),
-      );
-      return (await read(from, to)).map((row) => ({ id: row.tranId, time: row.time, amount: row.income }));
+    async funding(market, from) {
+      const rows = (await income({ symbol: String(market.id), from })).filter(({ symbol }) => symbol === market.id);
+      return rows.map((row) => ({ id: row.tranId, time: row.time, amount: row.income }));
     },
 
     fills({ id: symbol }, from, to) {

@@ -1,8 +1,9 @@
-import type { binance } from 'ccxt';
+import type { binance, MarketInterface as Market } from 'ccxt';
 import * as z from 'zod';
 import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
 import type { OrderRef } from '../../../domain/orders/order.js';
 import { DAY_MS } from '../../../domain/time.js';
+import { sharedRead } from '../pacing/shared-read.js';
 import {
   acknowledgement,
   CANCEL_REFUSED,
@@ -13,6 +14,7 @@ import {
   naming,
   openOrdersSchema,
   PAGE_SIZE,
+  SPACING_MS,
 } from './binance.js';
 import { halving, inWindows } from './paging.js';
 import { amountOrEmpty, id, unlessCode, type Venue } from './venue.js';
@@ -40,10 +42,12 @@ function cancelling(stop: OrderRef): object {
 }
 
 export function binanceSpot(client: binance): Venue {
-  const account = async () => accountSchema.parse(await client.privateGetAccount({ omitZeroBalances: true }));
+  const account = sharedRead(SPACING_MS, async () =>
+    accountSchema.parse(await client.privateGetAccount({ omitZeroBalances: true })),
+  );
 
-  async function balance(coin: string): Promise<{ free: Decimal; locked: Decimal }> {
-    const { balances } = await account();
+  async function balance(market: Market, coin: string | undefined): Promise<{ free: Decimal; locked: Decimal }> {
+    const { balances } = await account(market);
     return balances.find(({ asset }) => asset === coin) ?? { free: '0', locked: '0' };
   }
 
@@ -54,7 +58,7 @@ export function binanceSpot(client: binance): Venue {
         : `Binance cannot place or replace a market stop on ${symbol}, so a position could not be protected. Choose another symbol.`;
     },
 
-    accountId: async () => (await account()).uid || null,
+    accountId: async (market) => (await account(market)).uid || null,
 
     marginTiers: async () => [],
 
@@ -90,11 +94,11 @@ export function binanceSpot(client: binance): Venue {
     openOrders: async ({ id: symbol }) => openOrdersSchema.parse(await client.privateGetOpenOrders({ symbol })),
 
     async holding(market) {
-      const { free, locked } = await balance(market.baseId as string);
+      const { free, locked } = await balance(market, market.baseId);
       return toDecimal(dec(free).plus(locked));
     },
 
-    freeQuote: async (market) => (await balance(market.quoteId as string)).free,
+    freeQuote: async (market) => (await balance(market, market.quoteId)).free,
 
     funding: async () => [],
 

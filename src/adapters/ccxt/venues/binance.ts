@@ -17,6 +17,8 @@ import {
 
 /** What Binance's spot and USD-M services have in common. */
 export const PAGE_SIZE = 1000;
+/** The least time between two reads of the whole account, while many symbols ask. */
+export const SPACING_MS = 200;
 export const NO_SUCH_ORDER = '-2013';
 export const CANCEL_REFUSED = '-2011';
 

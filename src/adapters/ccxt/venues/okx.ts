@@ -4,39 +4,36 @@ import { type Decimal, dec, toDecimal } from '../../../domain/decimal.js';
 import type { OrderRef } from '../../../domain/orders/order.js';
 import { HOUR_MS } from '../../../domain/time.js';
 import { contractSize } from '../instrument.js';
+import { everyRow, instType, okxReads } from './okx-reads.js';
 import {
   acknowledgement,
-  balanceRow,
-  billRow,
   type Config,
-  configRow,
   fillRow,
   type Order,
   onlyRow,
   orderRow,
-  positionRow,
   rowsOf,
   type Stop,
   stopRow,
   tickerRow,
   tierRow,
 } from './okx-replies.js';
-import { allPages } from './paging.js';
 import { coinsFor, type Execution, type Fill, type Resting, unlessCode, type Venue } from './venue.js';
 
-const PAGE_SIZE = 100;
 const NO_SUCH_ORDER = '51603';
 const ALREADY_GONE = ['51400', '51401', '51402', '51410', NO_SUCH_ORDER];
 const FINAL_STATES = ['filled', 'canceled', 'mmp_canceled'];
 const WAITING_STOP_STATES = ['live', 'pause', 'partially_effective'];
-const STOP_LISTS = ['conditional,oco', 'trigger', 'move_order_stop'];
 /** How long OKX keeps an order that was cancelled with no fill. */
 const UNFILLED_KEPT_MS = 2 * HOUR_MS;
 const AT_MARKET = '-1';
 const ACCOUNT_MODE = { spot: '1', futures: '2', multiCurrency: '3', portfolio: '4' };
 
 const inBase = (market: Market, size: Decimal): Decimal => toDecimal(dec(size).times(contractSize(market)));
-const instType = (market: Market): string => (market.spot ? 'SPOT' : 'SWAP');
+const isOn =
+  (market: Market) =>
+  (row: { instId: string }): boolean =>
+    row.instId === market.id;
 const naming = ({ clientId, venueId }: OrderRef): object => (venueId ? { ordId: venueId } : { clOrdId: clientId });
 const namingStop = ({ clientId, venueId }: OrderRef): object =>
   venueId ? { algoId: venueId } : { algoClOrdId: clientId };
@@ -93,25 +90,19 @@ function fillsOf(market: Market, order: Order): Fill[] {
   return order.accFillSz === '0' ? [] : [fillOf(market, total)];
 }
 
-function everyRow<T>(row: z.ZodType<T>, cursor: keyof T, read: (page: object) => Promise<unknown>): Promise<T[]> {
-  return allPages(async (page) => {
-    const rows = rowsOf(row, await read({ limit: PAGE_SIZE, ...page }));
-    return { rows, next: rows.length < PAGE_SIZE ? null : { after: rows.at(-1)?.[cursor] } };
-  });
-}
-
 /** Spot, and swaps on cross margin. Stops are algo orders, each of which places ordinary orders when it triggers. */
 export function okxVenue(client: okx): Venue {
+  const reads = okxReads(client);
   let lastConfig: Config | undefined;
 
-  async function readConfig(): Promise<Config> {
-    lastConfig = onlyRow(configRow, await client.privateGetAccountConfig());
+  async function readConfig(market: Market): Promise<Config> {
+    lastConfig = await reads.config(market);
     return lastConfig;
   }
 
   async function tradeMode(market: Market): Promise<string> {
     if (!market.spot) return 'cross';
-    const { acctLv } = lastConfig ?? (await readConfig());
+    const { acctLv } = lastConfig ?? (await readConfig(market));
     return acctLv === ACCOUNT_MODE.spot || acctLv === ACCOUNT_MODE.futures ? 'cash' : 'cross';
   }
 
@@ -120,13 +111,17 @@ export function okxVenue(client: okx): Venue {
     return reply === null ? undefined : rowsOf(orderRow, reply)[0];
   }
 
-  async function findStop(order: OrderRef): Promise<Stop | undefined> {
+  async function findStop(market: Market, order: OrderRef): Promise<Stop | undefined> {
+    const isAsked = (stop: Stop) =>
+      order.venueId ? stop.algoId === order.venueId : stop.algoClOrdId === order.clientId;
+    const listed = (await reads.likelyStops(market)).find(isAsked);
+    if (listed) return listed;
     const reply = await unlessCode([NO_SUCH_ORDER], client.privateGetTradeOrderAlgo(namingStop(order)));
     return reply === null ? undefined : rowsOf(stopRow, reply)[0];
   }
 
   async function lookupStop(market: Market, order: OrderRef): Promise<Execution | null> {
-    const stop = await findStop(order);
+    const stop = await findStop(market, order);
     if (!stop) return null;
     const placed = stop.ordIdList.filter(Boolean);
     const orders = await Promise.all(placed.map((ordId) => findOrder(market, { ordId })));
@@ -145,15 +140,15 @@ export function okxVenue(client: okx): Venue {
     };
   }
 
-  async function balance(ccy: string | undefined): Promise<{ cashBal: Decimal; availBal: Decimal }> {
-    const { details } = onlyRow(balanceRow, await client.privateGetAccountBalance({ ccy }));
+  async function balance(market: Market, ccy: string | undefined): Promise<{ cashBal: Decimal; availBal: Decimal }> {
+    const details = await reads.balances(market);
     return details.find((detail) => detail.ccy === ccy) ?? { cashBal: '0', availBal: '0' };
   }
 
   return {
-    obstacle: async (market) => obstacleIn(await readConfig(), market),
+    obstacle: async (market) => obstacleIn(await readConfig(market), market),
 
-    accountId: async () => (await readConfig()).uid || null,
+    accountId: async (market) => (await readConfig(market)).uid || null,
 
     async marginTiers(market) {
       const query = { instType: 'SWAP', tdMode: 'cross', instFamily: `${market.baseId}-${market.quoteId}` };
@@ -214,36 +209,28 @@ export function okxVenue(client: okx): Venue {
     },
 
     async openOrders(market) {
-      const instId = market.id;
-      const [orders, ...stops] = await Promise.all([
-        everyRow(orderRow, 'ordId', (page) => client.privateGetTradeOrdersPending({ instId, ...page })),
-        ...STOP_LISTS.map((ordType) =>
-          everyRow(stopRow, 'algoId', (page) => client.privateGetTradeOrdersAlgoPending({ instId, ordType, ...page })),
-        ),
-      ]);
+      const { orders, stops } = await reads.resting(market);
       return [
-        ...orders.map((order) => restingOrder(market, order)),
-        ...stops.flat().map((stop) => restingStop(market, stop)),
+        ...orders.filter(isOn(market)).map((order) => restingOrder(market, order)),
+        ...stops.filter(isOn(market)).map((stop) => restingStop(market, stop)),
       ];
     },
 
     async holding(market) {
-      if (market.spot) return (await balance(market.baseId)).cashBal;
+      if (market.spot) return (await balance(market, market.baseId)).cashBal;
       // A position on isolated margin is a separate one, which none of Tribunal's orders can touch.
-      const contracts = rowsOf(positionRow, await client.privateGetAccountPositions({ instId: market.id }))
+      const contracts = (await reads.positions(market))
+        .filter(isOn(market))
         .filter(({ mgnMode }) => mgnMode === 'cross')
         .reduce((sum, { pos, posSide }) => (posSide === 'short' ? sum.minus(pos) : sum.plus(pos)), dec(0));
       return inBase(market, toDecimal(contracts));
     },
 
-    freeQuote: async (market) => (await balance(market.quoteId)).availBal,
+    freeQuote: async (market) => (await balance(market, market.quoteId)).availBal,
 
     async funding(market, from) {
-      const query = { instType: 'SWAP', instId: market.id, type: '8', begin: from - 1 };
-      const bills = await everyRow(billRow, 'billId', (page) =>
-        client.privateGetAccountBillsArchive({ ...query, ...page }),
-      );
-      return bills
+      return (await reads.fundingBills({ symbol: String(market.id), from }))
+        .filter(isOn(market))
         .filter(({ mgnMode }) => mgnMode === 'cross')
         .map(({ billId, ts, balChg }) => ({ id: billId, time: ts, amount: balChg }));
     },
@@ -256,8 +243,8 @@ export function okxVenue(client: okx): Venue {
       return rows.reverse().map((row) => fillOf(market, row));
     },
 
-    async keyRights() {
-      const { perm, ip } = await readConfig();
+    async keyRights(market) {
+      const { perm, ip } = await readConfig(market);
       const rights = perm.split(',');
       return { trade: rights.includes('trade'), withdraw: rights.includes('withdraw'), boundToIp: ip !== '' };
     },

@@ -37,6 +37,14 @@ export interface MarginTier {
   deduction: number;
 }
 
+/** One symbol's wish for its funding since a time. */
+export interface FundingAsk {
+  symbol: string;
+  from: number;
+}
+
+export const earliestOf = (asks: FundingAsk[]): number => Math.min(...asks.map(({ from }) => from));
+
 export interface KeyRights {
   trade: boolean;
   withdraw: boolean;
@@ -50,7 +58,7 @@ export interface KeyRights {
 export interface Venue {
   /** Why Tribunal cannot trade this market on this account, with the remedy. Changes nothing. */
   obstacle(market: Market): Promise<string | null>;
-  accountId(): Promise<string | null>;
+  accountId(market: Market): Promise<string | null>;
   marginTiers(market: Market): Promise<MarginTier[]>;
   setLeverage(market: Market, leverage: number): Promise<void>;
   /** Makes one POST at most, and returns only if the venue acknowledged the order. */
