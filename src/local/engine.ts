@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { StateMachine, type StateMachineDefinition } from 'aws-local-stepfunctions';
 import definition from '../../statemachines/debate.asl.json' with { type: 'json' };
 import { messageOf, TribunalError } from '../domain/errors.js';
@@ -85,6 +86,8 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
         context: { Execution: { Name: execution } },
         overrides: { taskResourceLocalHandlers, waitTimeOverrides },
       });
+      // Every run under way listens, and Node would call more than ten a leak.
+      if (signal) setMaxListeners(0, signal);
       signal?.addEventListener('abort', abort);
       await result.catch((error) => {
         seen.error ??= error;
