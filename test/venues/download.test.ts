@@ -60,6 +60,15 @@ test('a passing failure is tried again, and a barred region is not', async () =>
   expect((await download({ from: START })).added).toBe(2400);
 });
 
+test('a download waits out a minute’s throttling, and reports a ban', async () => {
+  const { venue, download, clock } = await setUp();
+  venue.throttle(60, { match: /klines/ });
+  expect((await download({ from: START + DAY_MS })).added).toBe(2376);
+  expect([clock.time - NOW, venue.requests.filter(({ throttled }) => throttled).length]).toEqual([60_000, 1]);
+  venue.throttle(7200, { match: /klines/, status: 418 });
+  await expect(download({ from: START })).rejects.toThrow(/limiting requests \(HTTP 418\). Try again in 7200 s/);
+});
+
 test('a folder grows at both ends with no hole, and never shrinks', async () => {
   const { folder, download, contents } = await setUp({ id: 'okx' });
   await download({ from: START, out: `${folder}-whole` });

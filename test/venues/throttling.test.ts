@@ -32,12 +32,10 @@ describe.concurrent.for(VENUE_MARKETS)('throttling on $id $market', (options) =>
     for (const query of [() => exchange.holding(SYMBOL, true), () => market.quote(SYMBOL)]) {
       const error = await failureOf(query());
       context.expect(error).toBeInstanceOf(ThrottledError);
-      context
-        .expect(error)
-        .toMatchObject({
-          retryAt: NOW + 20_000,
-          message: `${options.id} is limiting requests (HTTP 429). Try again in 10 s.`,
-        });
+      context.expect(error).toMatchObject({
+        retryAt: NOW + 20_000,
+        message: `${options.id} is limiting requests (HTTP 429). Try again in 10 s.`,
+      });
     }
     context.expect([venue.requests.length, clock.time]).toEqual([1, NOW + 10_000]);
     clock.time += 10_000;

@@ -1,10 +1,12 @@
 import { candlePages, fetchCandles } from '../../adapters/ccxt/candles.js';
 import { fetchFundingRates } from '../../adapters/ccxt/funding-rates.js';
 import { withListing } from '../../adapters/ccxt/listing.js';
+import { asCaller } from '../../adapters/ccxt/pacing/caller.js';
 import type { Source } from '../../adapters/ccxt/source.js';
-import { ExchangeAccessError, ExchangeError } from '../../domain/errors.js';
+import { ExchangeAccessError, ExchangeError, ThrottledError } from '../../domain/errors.js';
 import { type Candle, timeframeMs } from '../../domain/market/candle.js';
 import type { Observation } from '../../domain/market/history.js';
+import { MINUTE_MS } from '../../domain/time.js';
 import type { Clock } from '../../ports/clock.js';
 import { claimFolder, notThisFolder, saving } from './history-folder.js';
 import type { Journal } from './journal.js';
@@ -22,6 +24,8 @@ export interface Download {
 }
 
 const RETRY_PAUSES_MS = [1000, 4000];
+/** A longer silence is a ban, which the user should hear of. */
+const LONGEST_PAUSE_MS = MINUTE_MS;
 
 export function sourceOf({ origin, baseUrl }: Download, market = origin.market): Source {
   return { id: origin.exchange, market, mode: 'paper', baseUrl };
@@ -38,12 +42,14 @@ async function persist(clock: Clock, position: () => number, work: () => Promise
   for (let failures = 0; ; ) {
     const before = position();
     try {
-      return await work();
+      return await asCaller({ clock, priority: 'ordinary' }, work);
     } catch (error) {
       if (position() > before) failures = 0;
       const pause = RETRY_PAUSES_MS[failures++];
       if (!pause || !(error instanceof ExchangeError) || error instanceof ExchangeAccessError) throw error;
-      await clock.sleep(pause);
+      const askedMs = error instanceof ThrottledError ? error.retryAt - clock.now() : 0;
+      if (askedMs > LONGEST_PAUSE_MS) throw error;
+      await clock.sleep(Math.max(pause, askedMs));
     }
   }
 }

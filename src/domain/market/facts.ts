@@ -33,7 +33,7 @@ export const FACTS = {
   sentiment: {
     fear_greed: 'Fear & Greed index, 0 to 100',
     fear_greed_change_7d: 'its 7-day change, points',
-    funding_rate_pct: 'last funding rate, %',
+    funding_rate_pct: 'last funding rate, % per 8h',
     funding_7d_mean_pct: 'its 7-day mean, %',
     news_count_24h: 'distinct relevant headlines in 24 hours',
     news_tone: 'keyword tone of those headlines, -1 to 1',

@@ -53,14 +53,34 @@ function indexDaysBefore(list: Observation[], index: number, days: number): numb
 }
 
 /** Of at least five observations, so that a series which has just begun is not passed off as a week. */
-const weekMean: Measure = (list, index) => {
-  const first = indexDaysBefore(list, index, 7) + 1;
-  const spanMs = (list[index] as Observation).knownAt - (list[first] as Observation).knownAt;
-  if (index - first < 4 || spanMs < 5 * DAY_MS) return Number.NaN;
-  let sum = 0;
-  for (let i = first; i <= index; i++) sum += latest(list, i);
-  return sum / (index - first + 1);
-};
+function weekMeanOf(measure: Measure): Measure {
+  return (list, index) => {
+    const first = indexDaysBefore(list, index, 7) + 1;
+    const spanMs = (list[index] as Observation).knownAt - (list[first] as Observation).knownAt;
+    if (index - first < 4 || spanMs < 5 * DAY_MS) return Number.NaN;
+    let sum = 0;
+    for (let i = first; i <= index; i++) sum += measure(list, i);
+    return sum / (index - first + 1);
+  };
+}
+
+const weekMean = weekMeanOf(latest);
+
+const FUNDING_HOURS = 8;
+
+/**
+ * The hours that a funding rate was charged for, from the time since the one before. Venues settle every 1, 2, 4 or 8
+ * hours, and change that when a market runs hot. A longer gap is missing rows.
+ */
+function fundingHours(list: Observation[], index: number): number {
+  const gapMs = (list[index] as Observation).knownAt - (list[index - 1]?.knownAt ?? Number.NaN);
+  return Math.min(Math.round(gapMs / HOUR_MS) || FUNDING_HOURS, FUNDING_HOURS);
+}
+
+/** Funding in percent for 8 hours, so that one threshold suits every symbol. A mean is weighted by time. */
+function fundingPct(rate: Measure, hours: Measure): Measure {
+  return (list, index) => rate(list, index) * (FUNDING_HOURS / hours(list, index)) * 100;
+}
 
 /** Of daily rows. A missing day would pass for a day without flows. */
 const weekSum: Measure = (list, index) =>
@@ -119,8 +139,8 @@ const SOURCES: Source[] = [
   source(
     'funding',
     DAY_MS,
-    ['funding_rate_pct', (list, index) => latest(list, index) * 100, decimals(4)],
-    ['funding_7d_mean_pct', (list, index) => weekMean(list, index) * 100, decimals(4)],
+    ['funding_rate_pct', fundingPct(latest, fundingHours), decimals(4)],
+    ['funding_7d_mean_pct', fundingPct(weekMean, weekMeanOf(fundingHours)), decimals(4)],
   ),
   source('takerBuyShare', 6 * HOUR_MS, [
     'volume_delta_pct',
