@@ -83,6 +83,38 @@ test('debate books a stop that was hit on another symbol before it decides', asy
   });
 });
 
+test('a delisted position keeps neither `run` from starting nor, once it is forgotten, the symbol from leaving', async () => {
+  const { venue, configure, run } = await withPosition('live');
+  configure({ symbols: ['BTC/USDT', 'ETH/USDT'] });
+  expect(await run('forget', 'BTC/USDT', '--yes')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Run `tribunal close BTC/USDT` instead'),
+  });
+  venue.delist();
+  const running = run('run');
+  await vi.waitFor(() => expect(running.output.stderr).toContain('tribunal forget BTC/USDT'), { timeout: 30_000 });
+  running.child.kill('SIGINT');
+  expect((await running).code).toBe(0);
+  expect((await run('status')).stdout).toContain('no longer lists BTC/USDT');
+  expect((await run('close')).stderr).toContain('tribunal forget BTC/USDT');
+
+  expect(await run('forget', 'BTC/USDT')).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
+  expect((await run('forget', 'btc/usdt', '--yes', '--json')).json().trade).toMatchObject({
+    exitReason: 'written_off',
+    exitPrice: '60000',
+  });
+  expect((await run('status', '--json')).json()).toMatchObject({ positions: [], unreachable: [] });
+  expect((await run('forget', 'BTC/USDT', '--yes')).stderr).toContain('Nothing is open');
+});
+
+test('`run` refuses symbols in another currency than its ledger', async () => {
+  const { configure, run } = await withPosition('live');
+  await run('close');
+  configure({ symbols: ['ETH/BTC'], capital: 0.01 });
+  expect(await run('run')).toMatchObject({ code: 1, stderr: expect.stringContaining('ledger is in USDT') });
+  expect((await run('status')).stdout).toMatch(/Equity +unknown: the ledger is in USDT/);
+});
+
 /** One Ctrl-C as npx delivers it, while the reply to an order is lost and the first lookups fail. */
 async function interruptOrder(venue, start) {
   const lost = venue.failNext({ match: PLACING, handled: true, drop: true });

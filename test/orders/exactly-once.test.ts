@@ -3,7 +3,7 @@ import { healthOf } from '../../src/domain/account/health.js';
 import { exposureOf } from '../../src/domain/account/ledger.js';
 import { BusyError, ExchangeAccessError, ExchangeError } from '../../src/domain/errors.js';
 import { clientId, installationOf } from '../../src/domain/orders/client-id.js';
-import { DAY_MS, MINUTE_MS } from '../../src/domain/time.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
 import { pause } from '../../src/steps/trading/pause.js';
 import { BTC, paperTrader, START } from './trader.js';
@@ -91,6 +91,45 @@ describe('one entry a verdict', () => {
     await t.enter();
     expect((await t.execute(plan)).code).toBe('position_closed');
     expect(await t.position()).toBeDefined();
+  });
+
+  test('an order is never larger than the size that was approved', async () => {
+    const t = paperTrader();
+    const plan = await t.entryPlan();
+    expect(plan.action.quantity).toBe('31');
+    expect((await t.execute({ ...plan, action: { ...plan.action, quantity: '20' } })).quantity).toBe('20');
+    expect(entries(t)).toMatchObject([{ quantity: '20' }]);
+  });
+
+  test('symbols that enter at once share the free balance', async () => {
+    const t = paperTrader({ symbols: [BTC, ETH] });
+    t.exchange.freeQuote = async () => '4000';
+    const plans = [await t.entryPlan(), await t.entryPlan({ symbol: ETH })];
+    // 31 coins at 100 leave 900, which pays for 8 and their fee.
+    expect((await Promise.all(plans.map(t.execute))).map(({ quantity }) => quantity)).toEqual(['31', '8']);
+  });
+
+  test('a profit in USDT is never sized as if it were in BTC', async () => {
+    const t = paperTrader();
+    await t.enter();
+    t.market.price = 105;
+    await t.exit();
+    const other = paperTrader({ symbols: ['ETH/BTC'], capital: 0.01, store: t.store });
+    expect(await other.enter({ symbol: 'ETH/BTC' })).toMatchObject({ kind: 'hold', code: 'other_currency' });
+    expect(other.sent).toEqual([]);
+  });
+
+  // At 10x with 5% maintenance margin, a long from 100 is liquidated at 90 / 0.95 and a short at 110 / 1.05.
+  test.for([
+    ['long', 0.05, 94.7368],
+    ['short', 0.05, 104.762],
+    ['long', 0.004, null],
+  ])('a %s with a 5%% stop and a maintenance margin of %d', async ([side, margin, liquidation]) => {
+    const t = paperTrader({ exchange: { market: 'perpetual', leverage: 10 }, risk: { stopAtr: 2 } });
+    t.exchange.maintenanceMargin = async () => margin;
+    expect(await t.enter({ side, atr: 2.5, target: side === 'long' ? 130 : 70 })).toMatchObject(
+      liquidation ? { code: 'liquidation_first', numbers: { liquidation } } : { kind: 'enter', stop: '95' },
+    );
   });
 
   test('symbols that enter at once share the exposure cap', async () => {
@@ -267,6 +306,58 @@ describe('crashes and leases', () => {
       expect(await t.costs()).toHaveLength(2);
       expect(await t.account()).toMatchObject({ realised: '-6.2', kelly: [{}] });
     }
+  });
+
+  test('a store that fails for a few seconds after the fill does not leave the stop to the next pass', async () => {
+    const t = paperTrader();
+    const put = t.store.put.bind(t.store);
+    t.store.put = async (...write) => {
+      if (write[0].name === 'account' && t.sent.length > 0 && t.clock.time < START + 3000) throw new Error('throttled');
+      return put(...write);
+    };
+    expect((await t.enter()).kind).toBe('enter');
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+  });
+
+  test("a clock set back an hour makes nobody wait for a dead worker's lease or its order's deadline", async () => {
+    const t = paperTrader();
+    const { send } = t.exchange;
+    await new Promise((dying) => {
+      t.exchange.send = (order, sendBy) => (isStop(order) ? new Promise(() => dying()) : send(order, sendBy));
+      t.enter();
+    });
+    t.exchange.send = send;
+    t.clock.time -= HOUR_MS;
+    await t.reconcile();
+    expect(await t.paper.openOrders(BTC)).toHaveLength(1);
+    expect(t.clock.time).toBeLessThan(START - HOUR_MS + MINUTE_MS);
+  });
+
+  test('nor does it put off an exit that is waiting for its next try', async () => {
+    const t = paperTrader();
+    await t.enter();
+    intercept(t, isExit, REJECTED, 3);
+    await t.exit();
+    t.clock.time -= HOUR_MS;
+    expect((await t.reconcile()).positions).toEqual({});
+  });
+
+  test('closing 20 positions takes a few writes of the account, and none is refused', async () => {
+    const symbols = Array.from({ length: 20 }, (_, coin) => `C${coin}/USDT`);
+    const t = paperTrader({ symbols });
+    for (const symbol of symbols) await t.enter({ symbol });
+    const put = t.store.put.bind(t.store);
+    const writes = [];
+    t.store.put = async (collection, ...write) => {
+      await new Promise(setImmediate);
+      const written = await put(collection, ...write);
+      if (collection.name === 'account') writes.push(written);
+      return written;
+    };
+    const { results } = await closePositions(t.context, { all: true });
+    expect(results.filter(({ trade }) => trade)).toHaveLength(20);
+    expect(writes).not.toContain(false);
+    expect(writes.length).toBeLessThan(30);
   });
 
   test('a lease that stays held is a BusyError', async () => {

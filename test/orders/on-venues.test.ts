@@ -1,28 +1,11 @@
 import Big from 'big.js';
 import { describe, test } from 'vitest';
 import { clientId } from '../../src/domain/orders/client-id.js';
-import { HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
+import { HOUR_MS } from '../../src/domain/time.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
-import { openAccount } from '../support/venues/account.js';
 import { PLACING, VENUE_MARKETS } from '../support/venues/venue.js';
-import { BTC, trader } from './trader.js';
-
-/** The production steps through the real ccxt clients. The venue quotes 60,000 and holds 100,000 USDT. */
-async function liveTrader(context, options) {
-  const { venue, settings, store, market, clock, exchange } = await openAccount(context, options);
-  const { book } = venue;
-  return {
-    ...trader({ settings, store, market, clock, exchange }),
-    venue,
-    book,
-    held: () => (book.spot ? book.balance('BTC') : book.position('BTC')),
-    gained: () => book.balance('USDT').minus(100_000),
-    later(price, ms = MINUTE_MS) {
-      clock.time += ms;
-      venue.setPrice(price);
-    },
-  };
-}
+import { liveTrader } from './live-trader.js';
+import { BTC } from './trader.js';
 
 describe.concurrent.for(VENUE_MARKETS)('trading on $id $market', (options) => {
   test('an accepted order whose reply is lost fills once, and has exactly one stop, when retried', async (context) => {

@@ -1,23 +1,19 @@
 import { activeSymbols, healthOf } from '../../domain/account/health.js';
-import { messageOf } from '../../domain/errors.js';
+import { delistedMessage } from '../../domain/orders/failed-query.js';
 import type { Context } from '../../steps/context.js';
 import { TASKS } from '../../steps/cycle/tasks.js';
 import type { Task } from '../../steps/cycle/wrapper.js';
 import { readAccount } from '../../steps/trading/account-item.js';
-import { reconcile } from '../../steps/trading/reconcile.js';
+import { reconcileAll } from '../../steps/trading/reconcile.js';
 import { plain, printProgress } from '../output.js';
 import { finishDespiteStop, uninterrupted } from '../uninterrupted.js';
 
 /** Their stops and losses count towards the limits that this decision must keep. */
 async function reconcileOthers(context: Context, debated: string): Promise<void> {
   const others = activeSymbols(await readAccount(context.store)).filter((symbol) => symbol !== debated);
-  await Promise.all(
-    others.map((symbol) =>
-      reconcile(context, symbol).catch((error) =>
-        printProgress(`  ! ${symbol} could not be checked: ${plain(messageOf(error))}`),
-      ),
-    ),
-  );
+  for (const [symbol, problem] of await reconcileAll(context, others)) {
+    printProgress(`  ! ${symbol} could not be checked: ${plain(problem)}`);
+  }
 }
 
 /** One line a symbol. Alerts promise that Tribunal keeps trying, which a command that is about to end does not. */
@@ -30,6 +26,7 @@ export async function unfinishedOrders({ store, clock }: Context): Promise<strin
     order && order.state !== 'resting' && now >= (lease?.until ?? 0) ? symbol : [],
   );
   return [...new Set([...unprotected, ...unresolved, ...left])].map((symbol) => {
+    if (account.symbols[symbol]?.unreachable === 'delisted') return delistedMessage(symbol);
     const what = unprotected.includes(symbol) ? 'has no stop known to rest' : 'has an unresolved order';
     return `${symbol} ${what}. Start \`tribunal run\` if it is not running, and check the exchange.`;
   });

@@ -14,4 +14,7 @@ export function addOperateCommands(program: Command): void {
   addAccountCommand(program, 'close [symbol]', 'close a position at the market, without any model')
     .option('--all', 'pause, then close every position')
     .action(async (symbol, options) => (await import('./close.js')).close(symbol, options));
+  addAccountCommand(program, 'forget <symbol>', 'write off a position that the exchange can no longer report')
+    .option('--yes', 'do not ask first')
+    .action(async (symbol, options) => (await import('./forget.js')).forget(symbol, options));
 }

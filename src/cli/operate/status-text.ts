@@ -1,7 +1,9 @@
+import { wrongAccount } from '../../domain/account/protections.js';
 import { CHANNEL_TITLES, CHANNELS } from '../../domain/chat/channels.js';
 import { money, price, signed } from '../../domain/chat/format.js';
 import { waitingText } from '../../domain/chat/waiting-alert.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
+import { delistedMessage } from '../../domain/orders/failed-query.js';
 import { venueName } from '../../domain/triggers/harmful-change.js';
 import type { Status } from '../../steps/trading/status.js';
 import { scoreboardText } from '../dashboard/scoreboard-text.js';
@@ -18,11 +20,21 @@ function section(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : ['', paint('bold', title), ...lines.map((line) => `  ${line}`)];
 }
 
+function quoteOf({ symbols }: Status): string {
+  return splitSymbol(symbols[0] ?? '').quote;
+}
+
+/** With another currency in the settings, `capital` cannot be added to the ledger's profit. */
+function isInOtherCurrency(status: Status): boolean {
+  return status.currency !== null && status.currency !== quoteOf(status);
+}
+
 function summaryLines(status: Status): string[] {
   const { equity, capital, realised, today, exposure, drawdownPct, modelSpend: spend, lastDecision: last } = status;
-  const { quote } = splitSymbol(status.symbols[0] ?? '');
   const rows = {
-    Equity: `${money(equity)} ${quote}, from ${money(capital)}`,
+    Equity: isInOtherCurrency(status)
+      ? `unknown: the ledger is in ${status.currency} and the settings are in ${quoteOf(status)}, so no entry is made`
+      : `${money(equity)} ${quoteOf(status)}, from ${money(capital)}`,
     Profit: `${signed(today)} today, ${signed(realised)} realised in all`,
     Exposure: money(exposure),
     Drawdown: `${drawdownPct.toFixed(1)}%`,
@@ -37,9 +49,12 @@ function summaryLines(status: Status): string[] {
   );
 }
 
-function warningLines({ positions, orders }: Status, elsewhere: string[]): string[] {
+function warningLines({ positions, orders, unreachable }: Status, elsewhere: string[]): string[] {
   return [
     ...elsewhere,
+    ...unreachable.map(({ symbol, why }) =>
+      why === 'delisted' ? delistedMessage(symbol) : wrongAccount(symbol).message,
+    ),
     ...positions.flatMap(({ symbol, stopRests }) =>
       stopRests ? [] : `${symbol} has no stop known to rest on the exchange.`,
     ),

@@ -6,15 +6,11 @@ import { InputError } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
 import { estimateDecision } from '../../domain/models/cost.js';
 import { catchStop } from '../catch-stop.js';
+import { confirmed } from '../confirm.js';
 import { printProgress } from '../output.js';
 import { count, usd } from './cells.js';
 import { clearProgress } from './progress-bar.js';
 import type { ReplayOptions } from './read-markets.js';
-
-async function confirmed(): Promise<boolean> {
-  const { confirm } = await import('@clack/prompts');
-  return (await confirm({ message: 'Go on?', output: process.stderr })) === true;
-}
 
 /** Tells what the replays are likely to cost and, on a terminal, asks before anything is paid for. */
 export async function openModels(
@@ -38,7 +34,7 @@ export async function openModels(
   printProgress(
     `Budget: ${usd(budgetUsd)} (--budget).${costUsd > budgetUsd ? ' The run stops when that is spent, and resumes from its cache when run again.' : ''}`,
   );
-  if (process.stdin.isTTY && process.stderr.isTTY && !options.yes && !(await confirmed())) {
+  if (!options.yes && !(await confirmed('Go on?', true))) {
     throw new InputError('Stopped before any model call.');
   }
   return new ReplayModels({

@@ -1,6 +1,7 @@
 import { type Config, loadConfig } from '../../config/load-config.js';
+import { symbolState } from '../../domain/account/account.js';
 import { activeSymbols } from '../../domain/account/health.js';
-import { InputError, messageOf } from '../../domain/errors.js';
+import { InputError, messageOf, UnlistedError } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
 import { isoTime } from '../../domain/time.js';
 import { venueName } from '../../domain/triggers/harmful-change.js';
@@ -37,12 +38,20 @@ function stopSignal({ notifier }: Context): AbortSignal {
   return stop.signal;
 }
 
-/** An exchange that is away may come back, and a stop may need looking after. A mistyped symbol never gets better. */
-async function checkSymbols({ settings, market }: Context): Promise<void> {
-  const answers = await Promise.allSettled(settings.symbols.map((symbol) => market.instrument(symbol)));
-  for (const answer of answers) {
-    if (answer.status === 'rejected' && answer.reason instanceof InputError) throw answer.reason;
-  }
+/**
+ * A mistyped symbol never gets better, so it ends the command. But one that was delisted must not keep the others from
+ * being looked after, and neither must an exchange that is away.
+ */
+async function checkSymbols({ settings, market, store }: Context): Promise<void> {
+  const account = await readAccount(store);
+  const check = (symbol: string): Promise<unknown> =>
+    market.instrument(symbol).catch((error: unknown) => {
+      if (!(error instanceof InputError)) return;
+      const mayBeDelisted = symbolState(account, symbol).revision > 0 || activeSymbols(account).length > 0;
+      if (!(error instanceof UnlistedError && mayBeDelisted)) throw error;
+      logLine(`${symbol} is not listed on ${settings.exchange.id}. The other symbols go on.`);
+    });
+  await Promise.all(settings.symbols.map(check));
 }
 
 async function listenForChat(context: Context, { secrets }: Config, queue: RunQueue): Promise<Closable | undefined> {

@@ -3,6 +3,7 @@ import { hasRestingStop, healthOf } from '../../domain/account/health.js';
 import { drawdownPct, equityOf, exposureOf, openProfitOf, profitOf } from '../../domain/account/ledger.js';
 import { passTime } from '../../domain/account/protections.js';
 import { type Decimal, toDecimal } from '../../domain/decimal.js';
+import { pendingOrder, type SymbolState } from '../../domain/orders/symbol-state.js';
 import { claimedAt, isUnresolved, type TrackedOrder } from '../../domain/orders/tracked-order.js';
 import type { Prediction } from '../../domain/records/prediction.js';
 import type { ExitReason, Trade } from '../../domain/records/trade.js';
@@ -31,6 +32,8 @@ export interface Status {
   exchange: Pick<Settings['exchange'], 'id' | 'market' | 'mode'>;
   symbols: string[];
   paused: boolean;
+  /** What `realised` is in. Null before the first fill. */
+  currency: string | null;
   capital: Decimal;
   equity: Decimal;
   realised: Decimal;
@@ -47,6 +50,8 @@ export interface Status {
   locks: (Omit<Lock, 'until'> & { until: string | null })[];
   cooldowns: { symbol: string; until: string }[];
   dust: { symbol: string; quantity: Decimal }[];
+  /** Positions and orders on which the exchange could not report at the last try. */
+  unreachable: { symbol: string; why: NonNullable<SymbolState['unreachable']> }[];
   /** The latest to be opened, newest first. */
   trades: TradeJson[];
   lastDecision: (Pick<Prediction, 'id' | 'symbol' | 'status' | 'signal' | 'action' | 'code'> & { time: string }) | null;
@@ -72,10 +77,15 @@ function positionStatus(account: Account, position: Position): PositionStatus {
   };
 }
 
-function symbolsStatus(account: Account, now: number): Pick<Status, 'orders' | 'cooldowns' | 'dust'> {
-  const status: Pick<Status, 'orders' | 'cooldowns' | 'dust'> = { orders: [], cooldowns: [], dust: [] };
-  for (const [symbol, { order, cooldownUntil, dust }] of Object.entries(account.symbols)) {
-    if (order && order.state !== 'resting') {
+type BySymbol = Pick<Status, 'orders' | 'cooldowns' | 'dust' | 'unreachable'>;
+
+function symbolsStatus(account: Account, now: number): BySymbol {
+  const status: BySymbol = { orders: [], cooldowns: [], dust: [], unreachable: [] };
+  for (const [symbol, state] of Object.entries(account.symbols)) {
+    const { cooldownUntil, dust, unreachable: why } = state;
+    const order = pendingOrder(state);
+    if (why) status.unreachable.push({ symbol, why });
+    if (order) {
       const { clientId, purpose, side, quantity } = order;
       const age = { claimedAt: isoTime(claimedAt(order)), unresolved: isUnresolved(order, now) };
       status.orders.push({ clientId, symbol, purpose, side, quantity, ...age });
@@ -110,6 +120,7 @@ export async function readStatus(core: Core): Promise<Status> {
     exchange: { id, market, mode },
     symbols: settings.symbols,
     paused: account.paused !== false,
+    currency: account.currency,
     capital: toDecimal(settings.capital),
     equity: equityOf(account, settings).toFixed(),
     realised: account.realised,

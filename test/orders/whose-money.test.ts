@@ -1,0 +1,186 @@
+import { describe, test } from 'vitest';
+import { withPosition } from '../../src/domain/account/account.js';
+import { WrongAccountError } from '../../src/domain/errors.js';
+import { DAY_MS } from '../../src/domain/time.js';
+import { accountItem } from '../../src/steps/trading/account-item.js';
+import { VENUE_MARKETS } from '../support/venues/venue.js';
+import { liveTrader } from './live-trader.js';
+import { BTC } from './trader.js';
+
+const ETH = 'ETH/USDT';
+const settings = { symbols: [BTC, ETH] };
+
+/** As the ledger of a release that kept no account ids. */
+function forgetAccountId({ store }) {
+  return accountItem(store).update((account) => withPosition(account, { ...account.positions[BTC], accountId: null }));
+}
+
+describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
+  const spot = options.market === 'spot';
+
+  test.for(['known', 'unknown'])(
+    "a key for another account sends nothing, the ledger's account being %s",
+    async (known, context) => {
+      const { expect } = context;
+      const t = await liveTrader(context, { ...options, settings });
+      await t.enter();
+      if (known === 'unknown') await forgetAccountId(t);
+      const other = await liveTrader(context, { ...options, settings, balances: { BTC: '5' } });
+      t.later(60_000);
+      other.later(60_000);
+      t.context.exchange = other.exchange;
+
+      await expect(t.reconcile()).rejects.toThrow(WrongAccountError);
+      expect((await t.enter({ symbol: ETH })).code).toBe('wrong_account');
+      expect((await t.close()).error).toMatch(/sends no order/);
+      expect(other.venue.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+      expect([await t.trades(), t.alerts()]).toEqual([[], ['wrong_account']]);
+
+      t.context.exchange = t.exchange;
+      expect((await t.reconcile()).positions).toEqual({});
+      expect((await t.enter({ symbol: ETH })).kind).toBe('enter');
+    },
+  );
+
+  test('no entry is made on another account while a position is open, even before that was reconciled', async (context) => {
+    const t = await liveTrader(context, { ...options, settings });
+    await t.enter();
+    await forgetAccountId(t);
+    await t.reconcile();
+    const other = await liveTrader(context, { ...options, settings });
+    t.context.exchange = other.exchange;
+    context.expect((await t.enter({ symbol: ETH })).code).toBe('wrong_account');
+    context.expect(other.book.orders).toEqual([]);
+    context.expect((await t.close({ forget: true })).trade.exitReason).toBe('written_off');
+    context.expect((await t.enter({ symbol: ETH })).kind).toBe('enter');
+  });
+
+  test('a removed stop that the venue has forgotten is restored, since the entry proves the account', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    t.book.orders.pop();
+    t.later(60_000, 4 * DAY_MS);
+    await t.reconcile();
+    context.expect([t.stops(), t.alerts()]).toEqual([[58_200], ['no_stop']]);
+  });
+
+  test.for(spot ? ['stop', 'stop-limit', 'oco'] : ['stop', 'position'])(
+    'a tighter %s set by hand is kept, and its fill ends the trade',
+    async (style, context) => {
+      const { expect } = context;
+      const t = await liveTrader(context, options);
+      await t.enter();
+      t.venue.byHand.cancelAll();
+      t.venue.byHand.stop(59_000, { style, takeProfit: 70_000 });
+      const orders = t.book.orders.length;
+      for (const _ of [1, 2]) await t.reconcile();
+      expect(await t.position()).toMatchObject({ stop: '59000', exit: null });
+      expect(t.book.orders).toHaveLength(orders);
+      expect(t.alerts()).toContain('traded_by_hand');
+      t.later(58_950);
+      const { realised } = await t.reconcile();
+      expect(await t.trades()).toMatchObject([{ exitReason: 'stop', exitPrice: '58950' }]);
+      expect(realised).toBe(t.gained().plus(t.held().times(58_950)).toFixed());
+    },
+  );
+
+  test('a stop set by hand gives way to a tighter one, and to `close`', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    const setByHand = (level) => [t.venue.byHand.cancelAll(), t.venue.byHand.stop(level)];
+    setByHand(59_000);
+    await t.reconcile();
+    await t.trailTo('59200');
+    context.expect(t.stops()).toEqual([59_200]);
+    setByHand(59_400);
+    context.expect((await t.close()).trade.exitReason).toBe('close');
+    context.expect(t.stops()).toEqual([]);
+  });
+
+  test('a looser stop set by hand is replaced, and one that is removed again comes back at its level', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    for (const [level, kept] of [
+      [50_000, 58_200],
+      [59_000, 59_000],
+      [null, 59_000],
+    ]) {
+      t.venue.byHand.cancelAll();
+      if (level) t.venue.byHand.stop(level);
+      await t.reconcile();
+      context.expect(t.stops()).toEqual([kept]);
+    }
+  });
+
+  if (options.id !== 'binance') {
+    test("Tribunal's stop stays where the user tightens it, and goes back if they loosen it", async (context) => {
+      const t = await liveTrader(context, options);
+      await t.enter();
+      for (const level of [59_000, 57_000]) {
+        t.venue.byHand.moveStop(level);
+        await t.reconcile();
+        context.expect([t.stops(), (await t.position()).stop]).toEqual([[59_000], '59000']);
+      }
+      context.expect(t.alerts()).toEqual(['traded_by_hand', 'traded_by_hand']);
+    });
+  }
+
+  if (!spot) {
+    test('a take-profit set by hand is not taken for a stop', async (context) => {
+      const t = await liveTrader(context, options);
+      await t.enter();
+      t.venue.byHand.cancelAll();
+      t.venue.byHand.stop(65_000, { style: 'take-profit' });
+      await t.reconcile();
+      context.expect(t.stops()).toEqual([65_000, 58_200]);
+    });
+    return;
+  }
+
+  test("cancelling all orders and selling some of one's own coins leaves the position, with its stop", async (context) => {
+    const t = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+    const { quantity } = await t.enter();
+    t.later(60_000);
+    t.venue.byHand.cancelAll();
+    t.later(60_000);
+    t.venue.byHand.trade('sell', '2');
+    context.expect((await t.reconcile()).positions[BTC]).toMatchObject({ quantity, others: '3' });
+    context.expect([t.stops(), await t.trades()]).toEqual([[58_200], []]);
+  });
+
+  test("a stop on the user's own coins alone does not stand in for the position's", async (context) => {
+    const t = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+    await t.enter();
+    t.venue.byHand.cancelAll();
+    t.venue.byHand.stop(59_000, { quantity: '5' });
+    await t.reconcile();
+    context.expect(t.stops()).toEqual([59_000, 58_200]);
+  });
+
+  test("of a stop set by hand on the whole balance, only the position's share is booked", async (context) => {
+    const t = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+    const { quantity } = await t.enter();
+    const paid = t.gained();
+    t.venue.byHand.cancelAll();
+    t.venue.byHand.stop(59_000);
+    await t.reconcile();
+    t.later(59_000);
+    await t.reconcile();
+    const [trade] = await t.trades();
+    context.expect(trade.quantity).toBe(quantity);
+    context.expect(Number(trade.pnl)).toBeCloseTo(quantity * 59_000 * 0.999 + paid.toNumber(), 6);
+  });
+
+  test('a stop that the user sets just as Tribunal restores its own is kept', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    t.venue.byHand.cancelAll();
+    const send = t.exchange.send.bind(t.exchange);
+    t.exchange.send = (order, sendBy) => {
+      t.venue.byHand.stop(59_000);
+      return send(order, sendBy);
+    };
+    await t.reconcile();
+    context.expect([t.stops(), await t.trades()]).toEqual([[59_000], []]);
+  });
+});
