@@ -1,6 +1,10 @@
+import { listed } from '../domain/listed.js';
+import { candleEnd } from '../domain/market/candle.js';
+import type { MarketHistory, Observation } from '../domain/market/history.js';
 import { MIN_CANDLES } from '../domain/market/indicators.js';
 import type { Settings } from '../domain/settings/settings.js';
 import { DAY_MS, isoDate } from '../domain/time.js';
+import { basketCaveats } from './basket-caveats.js';
 import { knowledgeEnd } from './model-figures.js';
 import type { Histories, Period } from './period.js';
 import type { Backtest } from './run-backtest.js';
@@ -22,15 +26,15 @@ export function cutoffCaveat(settings: Settings, { start, end }: Period): string
   ];
 }
 
-export function dataCaveats(
-  settings: Settings,
-  histories: Histories,
-  { timeframe, start, end, startsLate }: Period,
-): string[] {
+export function dataCaveats(backtest: Backtest, histories: Histories): string[] {
+  const { settings } = backtest.replay;
+  const { timeframe, start, startsLate, stays } = backtest.period;
   const caveats: string[] = [];
   if (timeframe !== settings.timeframe) {
+    const coarse = [...histories].filter(([, history]) => history.timeframe === timeframe).map(([symbol]) => symbol);
+    const whose = coarse.length < histories.size ? ` of ${listed(coarse)}` : '';
     caveats.push(
-      `The candles are ${timeframe}, coarser than the configured ${settings.timeframe}, so decisions were made on ${timeframe} candles at each close, not on the schedule.`,
+      `The candles${whose} are ${timeframe}, coarser than the configured ${settings.timeframe}, so ${whose && 'all '}decisions were made on ${timeframe} candles at each close, not on the schedule.`,
     );
   }
   if (startsLate) {
@@ -38,25 +42,56 @@ export function dataCaveats(
       `The replay starts on ${isoDate(start)}, later than --from: the indicators first need ${MIN_CANDLES} candles.`,
     );
   }
-  for (const [symbol, { series }] of histories) {
-    const funding = series.funding?.filter(({ knownAt }) => knownAt > start && knownAt <= end) ?? [];
-    const [first] = funding;
-    const last = funding.at(-1);
-    if (
-      settings.exchange.market === 'perpetual' &&
-      !(first && last && last.knownAt - first.knownAt > end - start - 2 * DAY_MS)
-    ) {
-      const covered =
-        first && last ? `only from ${isoDate(first.knownAt)} to ${isoDate(last.knownAt)}` : 'for none of the period';
-      caveats.push(`${symbol} has funding rates ${covered}. Where there are none, no funding was charged.`);
+  caveats.push(...basketCaveats(backtest, histories), ...gapCaveats(backtest.period, histories));
+
+  const unfunded: string[] = [];
+  for (const [symbol, { from, to }] of stays) {
+    const { series } = histories.get(symbol) as MarketHistory;
+    const during = ({ knownAt }: Observation): boolean => knownAt > from && knownAt <= to;
+    if (settings.exchange.market === 'perpetual') {
+      const funding = series.funding?.filter(during) ?? [];
+      const [first, last] = [funding[0], funding.at(-1)];
+      if (!first || !last) unfunded.push(symbol);
+      else if (last.knownAt - first.knownAt <= to - from - 2 * DAY_MS) {
+        caveats.push(
+          `${symbol} has funding rates only from ${isoDate(first.knownAt)} to ${isoDate(last.knownAt)}. Where there are none, no funding was charged.`,
+        );
+      }
     }
-    if (series.exchangeInflow?.some(({ knownAt }) => knownAt > start && knownAt <= end)) {
+    if (series.exchangeInflow?.some(during)) {
       caveats.push(
         `${symbol}'s exchange flows are revised after publication: the replay saw figures that nobody had then.`,
       );
     }
   }
+  if (unfunded.length > 0) {
+    caveats.push(
+      `${listed(unfunded)} ${unfunded.length > 1 ? 'have' : 'has'} funding rates for none of the period, so no funding was charged.`,
+    );
+  }
   return caveats;
+}
+
+/** Longer than any exchange's maintenance: a halt, a relisting or a hole in the file. */
+const LONG_GAP_MS = 3 * DAY_MS;
+
+function gapCaveats({ stays }: Period, histories: Histories): string[] {
+  const gaps = [...stays].flatMap(([symbol, { from, to }]) => {
+    const { candles, timeframe } = histories.get(symbol) as MarketHistory;
+    const found: string[] = [];
+    let close = Number.POSITIVE_INFINITY;
+    for (const { time } of candles) {
+      if (time - close > LONG_GAP_MS && time >= from && close < to) {
+        found.push(`${symbol} from ${isoDate(close)} to ${isoDate(time)}`);
+      }
+      close = candleEnd(time, timeframe);
+    }
+    return found;
+  });
+  if (gaps.length === 0) return [];
+  return [
+    `There are no candles of ${listed(gaps)}. Nothing is decided in a gap, a position is held through it, and the indicators run across it.`,
+  ];
 }
 
 export function failureCaveat({ statuses, total, lastError }: Tally): string[] {
@@ -66,9 +101,11 @@ export function failureCaveat({ statuses, total, lastError }: Tally): string[] {
 
 export function runCaveats({ trades, unfinished, tally }: Backtest): string[] {
   const caveats = failureCaveat(tally);
-  for (const { id, symbol } of trades) {
-    if (unfinished.has(id))
-      caveats.push(`The last ${symbol} position was closed at the final close, with the usual costs.`);
+  const sold = trades.filter(({ id }) => unfinished.has(id)).map(({ symbol }) => symbol);
+  if (sold.length === 1)
+    caveats.push(`The last ${sold[0]} position was closed at the final close, with the usual costs.`);
+  if (sold.length > 1) {
+    caveats.push(`The last positions in ${listed(sold)} were closed at their final closes, with the usual costs.`);
   }
   if (trades.length > 0 && trades.length < FEW_TRADES) {
     caveats.push(`With ${trades.length} trade${trades.length === 1 ? '' : 's'}, these figures are mostly luck.`);

@@ -131,6 +131,6 @@ export function compareBacktests(entrants: readonly Entrant[], histories: Histor
       intervalPct: Math.round(10_000 * (1 - alpha)) / 100,
     },
     conclusion: conclusionOf(differences),
-    warnings: [...entrantCaveats(entrants), ...dataCaveats(replay.settings, histories, period)],
+    warnings: [...entrantCaveats(entrants), ...dataCaveats(main, histories)],
   };
 }

@@ -7,7 +7,7 @@ import { monthlyReturns, monthOf, sumOf, type TradeTotals, totalsBy, totalsOf } 
 import { cutoffCaveat, dataCaveats, runCaveats } from './caveats.js';
 import { knowledgeEnd, type ModelFigures, modelFiguresOf, speakersOf } from './model-figures.js';
 import { type EquityPoint, type Performance, performanceOf } from './performance.js';
-import type { Histories } from './period.js';
+import { type Histories, leavesEarly, type Stay } from './period.js';
 import type { Backtest } from './run-backtest.js';
 
 export interface Metrics extends Performance, Omit<TradeTotals, 'pnl'> {
@@ -29,7 +29,7 @@ interface Month {
 type TradeLine = Omit<Trade, 'entryTime' | 'exitTime' | 'exitReason' | 'stops'> & {
   entryTime: string;
   exitTime: string;
-  exitReason: ExitReason | 'end_of_data';
+  exitReason: ExitReason | 'end_of_data' | 'candles_ended';
 };
 
 /** A backtest as `--json` prints it. */
@@ -97,8 +97,10 @@ export function dailyEquity({ curve, buyAndHold }: Backtest): { time: number; eq
 export function resultOf(backtest: Backtest, histories: Histories): BacktestResult {
   const { replay, period, curve, buyAndHold, trades, unfinished, tally } = backtest;
   const { settings } = replay;
-  const exitReason = (trade: Trade): TradeLine['exitReason'] =>
-    unfinished.has(trade.id) ? 'end_of_data' : trade.exitReason;
+  const exitReason = (trade: Trade): TradeLine['exitReason'] => {
+    if (!unfinished.has(trade.id)) return trade.exitReason;
+    return leavesEarly(period.stays.get(trade.symbol) as Stay, period) ? 'candles_ended' : 'end_of_data';
+  };
   const speakers = speakersOf(settings);
   const cutoff = knowledgeEnd(settings);
   const known = typeof cutoff === 'number' ? cutoff : null;
@@ -138,7 +140,7 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
       holds: Object.fromEntries([...tally.holdCodes].sort((a, b) => b[1] - a[1])),
     },
     model: modelFiguresOf(backtest),
-    warnings: [...cutoffCaveat(settings, period), ...dataCaveats(settings, histories, period), ...runCaveats(backtest)],
+    warnings: [...cutoffCaveat(settings, period), ...dataCaveats(backtest, histories), ...runCaveats(backtest)],
     byRegime: Object.fromEntries(
       [...tally.regimes]
         .sort((a, b) => b[1] - a[1])

@@ -15,6 +15,7 @@ import { reflect } from '../steps/reflection/reflect.js';
 import { createReplay, type Replay } from '../wiring/replay.js';
 import { buyAndHold } from './buy-and-hold.js';
 import { ForgetfulStore } from './forgetful-store.js';
+import { Members } from './members.js';
 import type { EquityCurve } from './performance.js';
 import { type Bounds, type Histories, type Period, periodOf } from './period.js';
 import type { ReplayModels } from './replay-models.js';
@@ -48,7 +49,7 @@ export interface Backtest {
   buyAndHold: EquityCurve;
   /** By exit time. */
   trades: Trade[];
-  /** The trades that only the end of the data closed. */
+  /** The trades that only the end of their candles closed. */
   unfinished: ReadonlySet<string>;
   tally: Tally;
   exposedMs: number;
@@ -78,9 +79,22 @@ async function play(
   if (recast) replay.committee = recast(replay.committee, replay);
   const watch = new Watch(replay, histories, period);
 
+  const members = new Members(settings, period);
+  const unfinished = new Set<string>();
+  const letLeave = async (until: number): Promise<void> => {
+    for (const { symbol, time } of members.leavingBy(until)) {
+      await watch.advanceTo(time, undefined);
+      const id = await watch.sellOut(symbol);
+      if (id !== undefined) unfinished.add(id);
+      members.moveTo(time);
+    }
+  };
+
   let failures = 0;
   for (const { time, symbols } of period.sittings) {
+    await letLeave(time);
     await watch.advanceTo(time, symbols[0]);
+    members.moveTo(time);
     for (const symbol of symbols) {
       const decision = await decide(replay, { kind: 'schedule', symbol, execute: false });
       replayModels?.stopIfUnanswered();
@@ -97,7 +111,9 @@ async function play(
   if (tally.statuses.failed > 0 && tally.statuses.decided === 0) {
     throw new ModelError(`Every debate failed. The last: ${tally.lastError}`);
   }
-  const unfinished = await watch.finish(period.end);
+  await letLeave(period.end);
+  watch.finish(period.end);
+  members.restore();
   for (const symbol of settings.symbols) await reflect(replay, symbol);
 
   const trades = (await store.list(TRADES)).map(({ value }) => value).sort((a, b) => a.exitTime - b.exitTime);

@@ -171,22 +171,20 @@ export class Watch {
     clock.time = until;
   }
 
-  /**
-   * Sells what is still open at the last close, paying the usual costs, so that the result holds no paper profit.
-   * Returns the ids of those trades.
-   */
-  async finish(end: number): Promise<Set<string>> {
-    await this.advanceTo(end, this.#tracks[0]?.symbol);
-    const open = new Set(Object.values(this.#account?.positions ?? {}).map(({ id }) => id));
-    for (const { symbol, exposure, candle } of this.#tracks) {
-      if (!exposure) continue;
-      this.replay.market.showPrice(symbol, candle.close);
-      const { results } = await closePositions(this.replay, { symbol });
-      const error = results[0]?.error;
-      if (error) throw new TribunalError(`The last position in ${symbol} could not be closed: ${error}`);
-    }
-    this.#follow(await readAccount(this.replay.store));
+  /** Sells at the last close, paying the usual costs, so that the result holds no paper profit. Returns the trade's id. */
+  async sellOut(symbol: string): Promise<string | undefined> {
+    const { store, market } = this.replay;
+    const id = (await readAccount(store)).positions[symbol]?.id;
+    if (id === undefined) return undefined;
+    market.showPrice(symbol, this.#tracks.find((track) => track.symbol === symbol)?.candle.close);
+    const { results } = await closePositions(this.replay, { symbol });
+    const error = results[0]?.error;
+    if (error) throw new TribunalError(`The last position in ${symbol} could not be closed: ${error}`);
+    this.#follow(await readAccount(store));
+    return id;
+  }
+
+  finish(end: number): void {
     this.curve.end(end, this.#equity());
-    return open;
   }
 }

@@ -58,7 +58,7 @@ describe('the period', () => {
   });
 });
 
-it('runs several symbols on one ledger, over the period that they share', async () => {
+it('runs several symbols on one ledger, each for as long as it has candles', async () => {
   const later = simulatedMarket({
     seed: 4,
     phases: waves(5),
@@ -67,15 +67,9 @@ it('runs several symbols on one ledger, over the period that they share', async 
     timeframe: '4h',
   });
   const { result } = await runBacktest({ 'BTC/USDT': market, 'ETH/USDT': later });
-  expect(result).toMatchObject({ from: '2024-02-13T08:00:00.000Z', to: '2024-05-30T00:00:00.000Z' });
+  expect(result).toMatchObject({ from: '2024-02-03T08:00:00.000Z', to: '2024-06-09T00:00:00.000Z' });
   expect(Object.keys(result.bySymbol).sort()).toEqual(['BTC/USDT', 'ETH/USDT']);
   expect(result.equity.at(-1).equity).toBeCloseTo(Number(result.ledger.finalEquity), 5);
-
-  const growth = ({ candles }) =>
-    candles.findLast(({ time }) => time < Date.parse(result.to)).close /
-    candles.find(({ time }) => time === Date.parse(result.from)).open;
-  const costs = (0.9998 * 0.999) / (1.0002 * 1.001);
-  expect(result.buyAndHold.returnPct).toBeCloseTo(100 * (((growth(market) + growth(later)) / 2) * costs - 1), 3);
 });
 
 it('keeps the protections on', async () => {

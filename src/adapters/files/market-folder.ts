@@ -28,7 +28,7 @@ function candleNotes({ candles, gaps, repeats, conflicts }: CandleFile): string[
 }
 
 /** `Fear-Greed.CSV` is found as `fear_greed`. */
-function findFile(folder: string, entries: string[], name: string): string | undefined {
+export function findFile(folder: string, entries: string[], name: string): string | undefined {
   const pattern = new RegExp(`^${name.replace('_', '[-_ ]?')}\\.(csv|tsv|jsonl?)(\\.gz)?$`, 'i');
   const [entry, other] = entries.filter((candidate) => pattern.test(candidate));
   if (other) throw new InputError(`${folder} holds both ${entry} and ${other}. Keep one of them.`);

@@ -12,8 +12,13 @@ const REMEDIES: [RegExp, string][] = [
   [/\.(feather|parquet|h5|pkl)$/i, 'is a binary table. Export it as CSV or JSON'],
 ];
 
+/** What to do about a kind of file that cannot be read. */
+export function remedyFor(file: string): string | undefined {
+  return REMEDIES.find(([name]) => name.test(file))?.[1];
+}
+
 export function readText(file: string): string {
-  const remedy = REMEDIES.find(([name]) => name.test(file))?.[1];
+  const remedy = remedyFor(file);
   if (remedy) throw new InputError(`${file} ${remedy}.`);
   const tooLarge = new InputError(`${file} is over the limit of ${MAX_FILE_MB} MB. Split it, or use coarser candles.`);
   try {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { systemClock } from '../../adapters/clock/clocks.js';
+import { describeOrigin, folderName, type Origin, readOrigin } from '../../adapters/files/origin.js';
 import { parseTimeOption } from '../../adapters/files/parse-time.js';
 import { loadConfig } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
@@ -10,7 +11,6 @@ import type { CommonOptions } from '../options.js';
 import { plain, printProgress, printResult } from '../output.js';
 import { fetchHistory } from './fetch-history.js';
 import type { Download } from './fetch-missing.js';
-import { describeOrigin, folderName, type Origin, readOrigin } from './origin.js';
 
 interface DownloadOptions extends CommonOptions {
   out?: string;

@@ -1,5 +1,6 @@
 import { timeframesOf } from '../../adapters/ccxt/candles.js';
 import { findListing } from '../../adapters/ccxt/listing.js';
+import { describeOrigin, type Origin, readOrigin } from '../../adapters/files/origin.js';
 import { ExchangeError, InputError, messageOf, TribunalError } from '../../domain/errors.js';
 import { timeframeMs } from '../../domain/market/candle.js';
 import { DAY_MS, isoDate } from '../../domain/time.js';
@@ -13,7 +14,6 @@ import {
 } from './fetch-missing.js';
 import { type History, readHistory, saving, writeHistory } from './history-folder.js';
 import { Journal } from './journal.js';
-import { describeOrigin, type Origin, readOrigin } from './origin.js';
 
 interface Downloaded extends History {
   added: number;

@@ -3,6 +3,7 @@ import { fetchFundingRates } from '../../adapters/ccxt/funding-rates.js';
 import { withListing } from '../../adapters/ccxt/listing.js';
 import { asCaller } from '../../adapters/ccxt/pacing/caller.js';
 import type { Source } from '../../adapters/ccxt/source.js';
+import { describeOrigin, type Origin } from '../../adapters/files/origin.js';
 import { ExchangeAccessError, ExchangeError, ThrottledError } from '../../domain/errors.js';
 import { type Candle, timeframeMs } from '../../domain/market/candle.js';
 import type { Observation } from '../../domain/market/history.js';
@@ -10,7 +11,6 @@ import { MINUTE_MS } from '../../domain/time.js';
 import type { Clock } from '../../ports/clock.js';
 import { claimFolder, notThisFolder, saving } from './history-folder.js';
 import type { Journal } from './journal.js';
-import { describeOrigin, type Origin } from './origin.js';
 
 export interface Download {
   folder: string;

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readCandles } from '../../adapters/files/candle-file.js';
+import { describeOrigin, ORIGIN_FILE, type Origin } from '../../adapters/files/origin.js';
 import { readSeries, SERIES_FILES } from '../../adapters/files/series-file.js';
 import { writeWhole } from '../../adapters/files/write-whole.js';
 import { toDecimal } from '../../domain/decimal.js';
 import { InputError, messageOf } from '../../domain/errors.js';
 import { type Candle, timeframeMs } from '../../domain/market/candle.js';
 import type { Observation } from '../../domain/market/history.js';
-import { describeOrigin, ORIGIN_FILE, type Origin } from './origin.js';
 
 const CANDLES_FILE = 'candles.csv';
 const FUNDING_FILE = 'funding.csv';

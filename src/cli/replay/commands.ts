@@ -16,12 +16,12 @@ function dollars(value: string): number {
 }
 
 function addReplayCommand(program: Command, name: string, description: string): Command {
-  const market = new Option('--market <path>', 'a candle file or a market folder; repeat it for several symbols');
+  const market = new Option(
+    '--market <path>',
+    'a candle file, a market folder, or a folder with one of either a symbol; may be repeated',
+  );
   const command = addCommand(program, name, description)
-    .argument(
-      '[symbols...]',
-      "one for each --market (default: a download's own, the first configured, or the file names)",
-    )
+    .argument('[symbols...]', 'one for each --market, or those to take from a basket (default: from the names)')
     .addOption(market.argParser(repeated).makeOptionMandatory())
     .option('--from <time>', 'the earliest decision, UTC unless it has a zone')
     .option('--to <time>', 'the last close')

@@ -8,7 +8,7 @@ import type { Settings } from '../../domain/settings/settings.js';
 import type { Table } from '../../web/page-data.js';
 import { modelTable, PERFORMANCE, performanceCells } from './backtest-tables.js';
 import { count, fixed, percent } from './cells.js';
-import { present } from './present.js';
+import { present, symbolsTitle } from './present.js';
 import { type ReplayOptions, readMarkets } from './read-markets.js';
 import { runContenders } from './run-contenders.js';
 
@@ -72,10 +72,11 @@ export async function compare(symbols: string[], options: CompareOptions): Promi
   const markets = await readMarkets(symbols, options);
   const entrants = await runContenders(await contendersOf(markets.settings, options), markets, options);
   const comparison = compareBacktests(entrants, markets.histories);
+  comparison.warnings.unshift(...markets.warnings);
   const { from, to, timeframe, warnings, differences, conclusion } = comparison;
   const speakers = speakersOf(markets.settings).join(', ') || 'rules (no model is configured)';
   await present(options, comparison, entrants[0].backtest, markets, {
-    title: `Comparison on ${comparison.symbols.join(', ')}`,
+    title: `Comparison on ${symbolsTitle(comparison.symbols)}`,
     subtitle: `${from.slice(0, 10)} to ${to.slice(0, 10)}, ${timeframe} candles, the full debate on ${speakers}`,
     warnings,
     tables: tablesOf(comparison),

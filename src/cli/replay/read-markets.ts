@@ -1,14 +1,16 @@
-import { basename, dirname, resolve } from 'node:path';
+import { type Basket, type BasketMarket, isBasket, readBasket } from '../../adapters/files/basket-folder.js';
 import type { FileOptions } from '../../adapters/files/file-options.js';
 import { readMarket } from '../../adapters/files/market-folder.js';
+import { readMarketName } from '../../adapters/files/market-name.js';
+import { originOf } from '../../adapters/files/origin.js';
 import { parseTimeOption } from '../../adapters/files/parse-time.js';
 import type { Bounds, Histories } from '../../backtest/period.js';
 import { type Config, loadConfig } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
-import type { MarketHistory } from '../../domain/market/history.js';
+import { listed } from '../../domain/listed.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
-import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
-import { describeOrigin, type Origin, readOrigin } from '../history/origin.js';
+import { type Settings, settingsSchema, symbolSchema } from '../../domain/settings/settings.js';
+import { withSymbols } from '../../domain/settings/with-symbols.js';
 import type { CommonOptions } from '../options.js';
 import { plain, printProgress } from '../output.js';
 
@@ -25,14 +27,27 @@ export interface ReplayOptions extends CommonOptions, FileOptions {
 export interface Markets extends Config {
   histories: Histories;
   bounds: Bounds;
+  /** What was left out of a basket, and why. */
+  warnings: string[];
 }
 
-/** `eth/`, `eth/candles.csv` and `ETHUSDT-1h.csv` all name ETH. */
-function symbolFromPath(path: string, quote: string): string {
-  const file = resolve(path);
-  const name = basename(/^candles\.\w+$/i.test(basename(file)) ? dirname(file) : file).toUpperCase();
-  const [word = ''] = name.split(/[^\p{L}\d]/u);
-  return `${word.replace(new RegExp(`(?<=.)${quote}$`), '')}/${quote}`;
+const EXAMPLE = 'such as `BTC/USDT ETH/USDT --market btc --market eth`';
+
+function parseSymbol(text: string): string {
+  const { data, error } = symbolSchema.safeParse(text);
+  if (!data) throw new InputError(`The symbol "${text}" ${error?.issues[0]?.message}.`);
+  return data;
+}
+
+function checkOneLedger(symbols: readonly string[]): void {
+  const twice = symbols.find((symbol, index) => symbols.indexOf(symbol) < index);
+  if (twice) throw new InputError(`Two markets are both ${twice}. Give each its own symbol, ${EXAMPLE}.`);
+  const quotes = new Set(symbols.map((symbol) => splitSymbol(symbol).quote));
+  if (quotes.size > 1) {
+    throw new InputError(
+      `The symbols must share one quote currency, because they share one ledger. These have ${listed([...quotes])}.`,
+    );
+  }
 }
 
 export function symbolsFor(
@@ -41,59 +56,82 @@ export function symbolsFor(
   configured: readonly string[],
 ): string[] {
   const first = configured[0] as string;
-  const example = 'such as `BTC/USDT ETH/USDT --market btc --market eth`';
+  const usual = splitSymbol(first);
   if (named.length > 0 && named.length !== paths.length) {
-    throw new InputError(`Name one symbol for each --market, in the same order, ${example}.`);
+    throw new InputError(`Name one symbol for each --market, in the same order, ${EXAMPLE}.`);
   }
-  if (named.length === 0 && paths.length === 1) return [first];
-  const symbols = paths.map((path, index) => {
-    const given = named[index];
-    const { data, error } = symbolSchema.safeParse(given ?? symbolFromPath(path, splitSymbol(first).quote));
-    if (data) return data;
-    throw new InputError(
-      given === undefined
-        ? `The name of ${path} does not tell its symbol. Name the symbols, ${example}.`
-        : `The symbol "${given}" ${error?.issues[0]?.message}.`,
-    );
-  });
-  const twice = symbols.find((symbol, index) => symbols.indexOf(symbol) < index);
-  if (twice) throw new InputError(`Two markets are both ${twice}. Give each its own symbol, ${example}.`);
-  if (new Set(symbols.map((symbol) => splitSymbol(symbol).quote)).size > 1) {
-    throw new InputError('The symbols must share one quote currency, because they share one ledger.');
-  }
+  const fromName = (path: string): string => {
+    const { base, quote } = readMarketName(path, usual.quote);
+    // A lone file is often called prices.csv, so only a whole pair overrules the settings.
+    if (paths.length === 1 && (!quote || base === usual.base)) return first;
+    const { data } = symbolSchema.safeParse(`${base}/${quote ?? usual.quote}`);
+    if (!data) throw new InputError(`The name of ${path} does not tell its symbol. Name the symbols, ${EXAMPLE}.`);
+    return data;
+  };
+  const symbols = named.length > 0 ? named.map(parseSymbol) : paths.map(fromName);
+  checkOneLedger(symbols);
   return symbols;
 }
 
-/** A folder from `tribunal download` says what it holds. Any other path has no record to read. */
-function originOf(path: string): Promise<Origin | undefined> {
-  return readOrigin(path).catch(() => undefined);
+async function readEach(named: readonly string[], settings: Settings, options: ReplayOptions): Promise<Basket> {
+  const origins = await Promise.all(options.market.map(originOf));
+  const recorded = origins.flatMap((origin) => origin?.symbol ?? []);
+  const known = named.length === 0 && recorded.length === origins.length ? recorded : named;
+  const markets = new Map<string, BasketMarket>();
+  for (const [index, symbol] of symbolsFor(known, options.market, settings.symbols).entries()) {
+    const path = options.market[index] as string;
+    markets.set(symbol, { ...(await readMarket(path, options)), path, origin: origins[index] });
+  }
+  return { markets, warnings: [] };
 }
 
-function withSymbols(settings: Settings, symbols: string[]): Settings {
-  const shares = Object.entries(settings.risk.allocationPct).filter(([symbol]) => symbols.includes(symbol));
-  return { ...settings, symbols, risk: { ...settings.risk, allocationPct: Object.fromEntries(shares) } };
+async function readFolder(named: readonly string[], settings: Settings, options: ReplayOptions): Promise<Basket> {
+  const symbols = [...new Set(named.map(parseSymbol))];
+  checkOneLedger(symbols);
+  const { markets, warnings } = await readBasket(options.market[0] as string, symbols, settings, options);
+  const chosen = String(settings.symbols) !== String(settingsSchema.parse({}).symbols);
+  const missing = settings.symbols.filter((symbol) => !markets.has(symbol));
+  const extra = [...markets.keys()].filter((symbol) => !settings.symbols.includes(symbol));
+  if (named.length === 0 && chosen && missing.length + extra.length > 0) {
+    const differences = [extra.length > 0 && `adds ${listed(extra)}`, missing.length > 0 && `lacks ${listed(missing)}`];
+    warnings.push(
+      `The folder was replayed, not the configured symbols: it ${differences.filter(Boolean).join(', and ')}. To replay a part of it, name the symbols before --market.`,
+    );
+  }
+  return { markets, warnings };
+}
+
+/** Files from one exchange share their gaps, so each note is printed once. */
+function printNotes({ markets }: Basket, { exchange }: Settings): void {
+  const symbolsOf = new Map<string, string[]>();
+  for (const [symbol, { notes, origin }] of markets) {
+    const otherMarket =
+      origin && origin.market !== exchange.market
+        ? [
+            `These are candles from ${origin.exchange} ${origin.market}, replayed as ${exchange.market} (exchange.market).`,
+          ]
+        : [];
+    for (const note of [...notes, ...otherMarket]) symbolsOf.set(note, [...(symbolsOf.get(note) ?? []), symbol]);
+  }
+  for (const [note, symbols] of symbolsOf)
+    printProgress(plain(markets.size > 1 ? `${listed(symbols)}: ${note}` : note));
 }
 
 /** The settings, with the replayed symbols in place of the configured ones, and each symbol's history. */
 export async function readMarkets(named: readonly string[], options: ReplayOptions): Promise<Markets> {
   const { settings, secrets } = await loadConfig(options);
-  const origins = await Promise.all(options.market.map(originOf));
-  const recorded = origins.flatMap((origin) => origin?.symbol ?? []);
-  const known = named.length === 0 && recorded.length === origins.length ? recorded : named;
-  const symbols = symbolsFor(known, options.market, settings.symbols);
   const bounds = {
     from: options.from === undefined ? undefined : parseTimeOption(options.from, '--from'),
     to: options.to === undefined ? undefined : parseTimeOption(options.to, '--to'),
   };
-  const histories = new Map<string, MarketHistory>();
-  for (const [index, symbol] of symbols.entries()) {
-    const { notes, ...history } = await readMarket(options.market[index] as string, options);
-    const origin = origins[index];
-    if (origin && origin.market !== settings.exchange.market) {
-      notes.push(`These are ${describeOrigin(origin)}, replayed as ${settings.exchange.market} (exchange.market).`);
-    }
-    for (const note of notes) printProgress(plain(symbols.length > 1 ? `${symbol}: ${note}` : note));
-    histories.set(symbol, history);
+  const baskets = await Promise.all(options.market.map(isBasket));
+  if (baskets.length > 1 && baskets.includes(true)) {
+    throw new InputError(
+      `${options.market[baskets.indexOf(true)]} has no candles.csv, so it is a basket, which must be the only --market.`,
+    );
   }
-  return { settings: withSymbols(settings, symbols), secrets, histories, bounds };
+  const basket = await (baskets[0] ? readFolder : readEach)(named, settings, options);
+  printNotes(basket, settings);
+  const { markets: histories, warnings } = basket;
+  return { settings: withSymbols(settings, [...histories.keys()]), secrets, histories, bounds, warnings };
 }

@@ -36,3 +36,8 @@ export async function readOrigin(folder: string): Promise<Origin | undefined> {
     throw new InputError(`${file} cannot be read as a download's record. Choose another folder with --out.`, { cause });
   }
 }
+
+/** A folder from `tribunal download` says what it holds. Any other path has no record to read. */
+export function originOf(path: string): Promise<Origin | undefined> {
+  return readOrigin(path).catch(() => undefined);
+}
