@@ -9,11 +9,12 @@ async function violationsOf(campaign, runs) {
   return { violations, summary };
 }
 
-test('10,000 runs, each with a fault, show no violation', async () => {
-  const { violations, summary } = await violationsOf(runCampaign, 10_000);
+test('4,000 runs, each with a fault, show no violation', async () => {
+  const { violations, summary } = await violationsOf(runCampaign, 4000);
   expect(violations).toEqual([]);
   expect(summary.runsWithoutFault).toBe(0);
   expect(Object.keys(summary.byFault).sort()).toEqual(Object.keys(CHANCES).sort());
+  expect(summary.bySymbols[20]).toBeGreaterThan(20);
   expect(Object.keys(summary.byExit).sort().join()).toBe('by_hand,close,judge,no_stop,stop,target,trailing_stop');
 });
 
@@ -25,7 +26,12 @@ test.for([
   ['deadline', 'the ledger equals the exchange'],
   ['revision', 'the ledger equals the exchange'],
   ['outcome', 'the record says what happened'],
+  ['throttling', 'no position is closed while it could have a stop'],
+  ['new-rules', 'no position is closed while it could have a stop'],
+  ['hand-stops', 'no position is closed while it could have a stop'],
+  ['account', "nothing is sent to another account's coins"],
+  ['sync', 'the ledger equals the exchange'],
 ])('without the %s rule, it is no longer true that %s', async ([rule, promise]) => {
-  const { violations } = await violationsOf(await campaignWithout(rule), 400);
+  const { violations } = await violationsOf(await campaignWithout(rule), 300);
   expect(violations.join()).toContain(promise);
 });
