@@ -61,7 +61,7 @@ createInterface(child.stderr as Readable).on('line', (line) => {
   else if (/ #\S+ \S+ closed at/.test(line)) seen.trades++;
   else if (/ #\S+ \S+ \w+: /.test(line)) seen.decisions++;
   else if (seen.isRunning) console.error(line);
-  if (line.includes(' schedule: ')) seen.scheduled++;
+  if (/ schedule: | ALERT run_failed: /.test(line)) seen.scheduled++;
 });
 
 async function until(isDone: () => boolean): Promise<void> {

@@ -13,7 +13,7 @@ const program = new Command('npm run bench --')
   .option('--market <folder>', 'the same')
   .option('--at <time>', "the decision's time (default: the last close)")
   .option('--runs <count>', 'runs a median is taken over', Number, 5)
-  .option('--stored <count>', 'decisions in the full store, which take minutes to write', Number, 100_000)
+  .option('--stored <count>', 'decisions in the full store', Number, 100_000)
   .parse();
 const {
   market = program.args[0],

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, 
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { releasedFolder } from '../store/released.js';
 import { writeCandles } from '../support/cli.js';
 import { trendingMarket } from '../support/context.js';
 
@@ -46,6 +47,11 @@ describe('the packed package', () => {
     );
     expect(metrics.returnPct).toBeGreaterThan(0);
     expect(existsSync(join(project, 'report.html'))).toBe(true);
+  });
+
+  it("imports the earlier release's data folder", () => {
+    const { positions } = JSON.parse(tribunal('status', '--data-dir', releasedFolder(), '--json'));
+    expect(positions).toMatchObject([{ symbol: 'BTC/USDT', stopRests: true }]);
   });
 
   it('gives a library that a strict project can compile and run', () => {

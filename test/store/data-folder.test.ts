@@ -56,6 +56,14 @@ describe('the table of a data folder', () => {
     expect(other.prepare('SELECT key FROM items').all()).toEqual([{ key: 'a' }]);
   });
 
+  it('lets timers and replies through between writes', async () => {
+    const store = await storeIn();
+    const turn = vi.fn();
+    setImmediate(turn);
+    for (const word of ['one', 'two']) await store.set(WORDS, 'a', word);
+    expect(turn).toHaveBeenCalled();
+  });
+
   it('is written while a reader stands still in the middle of a read', async () => {
     const folder = scratch();
     const store = await storeIn(folder);

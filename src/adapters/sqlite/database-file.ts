@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type Libsql from 'libsql';
 import { BusyError, messageOf, TribunalError } from '../../domain/errors.js';
 import { type Connection, codeOf, connect, isBusy } from './connect.js';
@@ -66,7 +66,9 @@ export class DatabaseFile {
   }
 
   /** `work` is called again if its transaction was rolled back for want of room. */
-  write<T>(work: () => T): Promise<T> {
+  async write<T>(work: () => T): Promise<T> {
+    // A commit blocks until the disk has it. Many in a row would keep the exchange's replies and the timers waiting.
+    await nextTurn();
     this.#hasWritten = true;
     return this.patiently(() => this.#transact('BEGIN IMMEDIATE', work));
   }
