@@ -93,17 +93,12 @@ describe.concurrent.for(VENUE_MARKETS)('throttling on $id $market', (options) =>
 
   test('a read that is under way does not answer a later call', async (context) => {
     const { venue, exchange } = await warm(context, options);
-    const find = venue.requests.push.bind(venue.requests);
     const later = new Promise((resolve) => {
-      venue.requests.push = (request) => {
-        venue.requests.push = find;
-        // This runs once the venue has answered, and before the client has the answer.
-        queueMicrotask(() => {
-          venue.book.feeCoin = 'USDT';
-          venue.byHand.trade('buy', '2', 'ETH');
-          resolve(exchange.holding('ETH/USDT'));
-        });
-        return find(request);
+      venue.afterAnswer = () => {
+        venue.afterAnswer = undefined;
+        venue.book.feeCoin = 'USDT';
+        venue.byHand.trade('buy', '2', 'ETH');
+        resolve(exchange.holding('ETH/USDT'));
       };
     });
     context.expect([await exchange.holding('ETH/USDT'), await later]).toEqual(['0', '2']);

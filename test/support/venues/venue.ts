@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { binance } from './binance.js';
 import { Book, Refusal } from './book.js';
 import { byHand } from './by-hand.js';
@@ -101,7 +102,8 @@ export async function startVenue({
     if (failing && fault.drop) return incoming.socket.destroy();
     if (failing && fault.stall) return response.write('{');
     const reply = failing ? (fault.refuse ? dialect.refusal(fault.refuse, market) : fault) : answer(request);
-    request.status = reply.status;
+    venue.afterAnswer?.(request);
+    if (venue.latencyMs) await sleep(venue.latencyMs);
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });
     response.end(typeof reply.body === 'object' ? JSON.stringify(reply.body) : reply.body);
   });
@@ -109,7 +111,11 @@ export async function startVenue({
   // Clients are shared by address, and a port may come round again, so each server gets a path of its own.
   const baseUrl = `http://127.0.0.1:${server.address().port}/${path}`;
 
-  return {
+  const venue = {
+    /** How long each reply is on its way. */
+    latencyMs: 0,
+    /** Called with each request once the venue has acted on it. */
+    afterAnswer: undefined,
     settings: { id, market, baseUrl },
     secrets: SECRETS,
     book,
@@ -158,4 +164,5 @@ export async function startVenue({
       await new Promise((resolve) => server.close(resolve));
     },
   };
+  return venue;
 }
