@@ -1,6 +1,8 @@
-import { test } from 'vitest';
+import { test, vi } from 'vitest';
 import { trailAndCloseMany } from '../../support/venues/many-positions.js';
 import { VENUE_MARKETS } from '../../support/venues/venue.js';
+
+vi.setConfig({ maxConcurrency: VENUE_MARKETS.length });
 
 // `npm run bench:positions` prints the times. Here only what happened, and in which order, is asserted.
 test.concurrent.for(VENUE_MARKETS)('fifty positions on $id $market trail and close', async (options, { expect }) => {
