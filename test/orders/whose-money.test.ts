@@ -171,6 +171,20 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     context.expect(Number(trade.pnl)).toBeCloseTo(quantity * 59_000 * 0.999 + paid.toNumber(), 6);
   });
 
+  test('a stop set by hand that has partly filled is not booked a second time', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    t.venue.byHand.cancelAll();
+    const stop = t.venue.byHand.stop(59_000, { style: 'stop-limit' });
+    t.book.nextFillShare = 0.7;
+    t.later(58_900);
+    stop.status = 'open';
+    t.later(60_000);
+    await t.reconcile();
+    context.expect((await t.position()).quantity).toBe(t.held().toFixed());
+    context.expect(t.alerts()).toContain('no_stop');
+  });
+
   test('a stop that the user sets just as Tribunal restores its own is kept', async (context) => {
     const t = await liveTrader(context, options);
     await t.enter();

@@ -146,6 +146,8 @@ export class Venue {
     order.executed = true;
     if (order.kind === 'stop') this.referee.excuse(order.symbol);
     const lingers = partial && quantity.gt(0) && this.chaos.chance(0.5);
+    // The user clears away what a stop of theirs has left unfilled.
+    if (lingers && order.byHand) this.scheduler.after(200_000, () => this.cancel(order.clientId));
     this.#change(order, { ...fill, venueId, status: lingers ? 'open' : 'done' });
   }
 

@@ -19,6 +19,11 @@ function covers(order: OpenOrder, position: Position): boolean {
   return isOfItsSize(order, position) || isAboutAll(position, Math.min(beyondOwn, Number(position.quantity)));
 }
 
+/** An order for more than a booked sale has left may be the one that made that sale, which would then count twice. */
+function mayHaveFilled({ quantity }: OpenOrder, { closed, others, quantity: left }: Position): boolean {
+  return closed !== null && quantity !== null && dec(left).plus(others).lt(quantity);
+}
+
 /** The user's orders that would close the position at a trigger. */
 export function handStops(position: Position, orders: OpenOrder[]): HandStop[] {
   return orders.filter(
@@ -26,7 +31,8 @@ export function handStops(position: Position, orders: OpenOrder[]): HandStop[] {
       order.stopPrice !== null &&
       order.side === closingSide(position) &&
       installationOf(order.clientId) === null &&
-      covers(order, position),
+      covers(order, position) &&
+      !mayHaveFilled(order, position),
   );
 }
 
