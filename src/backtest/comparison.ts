@@ -3,6 +3,7 @@ import { isoTime } from '../domain/time.js';
 import { blockDays, type Difference, differenceOf, RESAMPLES } from './bootstrap.js';
 import { cutoffCaveat, dataCaveats, failureCaveat } from './caveats.js';
 import { type ModelFigures, modelFiguresOf } from './model-figures.js';
+import { notReplayed } from './not-replayed.js';
 import { type Performance, performanceOf, returnsOf } from './performance.js';
 import type { Histories } from './period.js';
 import { type Metrics, metricsOf } from './result.js';
@@ -39,6 +40,7 @@ export interface Comparison {
   method: { days: number; blockDays: number; resamples: number; intervalPct: number };
   conclusion: string;
   warnings: string[];
+  notReplayed: string[];
 }
 
 function signed(value: number): string {
@@ -132,5 +134,6 @@ export function compareBacktests(entrants: readonly Entrant[], histories: Histor
     },
     conclusion: conclusionOf(differences),
     warnings: [...entrantCaveats(entrants), ...dataCaveats(main, histories)],
+    notReplayed: notReplayed(replay.settings, histories),
   };
 }

@@ -52,18 +52,18 @@ function analystsVote(settings: Settings): Contender {
   };
 }
 
+export function onRules(settings: Settings): Settings {
+  return { ...settings, llm: { backend: 'rules', roles: {}, budget: settings.llm.budget } };
+}
+
 /** The full debate first, then the cheaper ways to decide. On `rules`, the full debate is the `rules` contender. */
 export function methodsOf(configured: Settings): Contender[] {
   const settings: Settings = { ...configured, debate: { ...configured.debate, enabled: true } };
-  const rules: Contender = {
-    name: 'rules',
-    settings: { ...settings, llm: { backend: 'rules', roles: {}, budget: settings.llm.budget } },
-  };
   return [
     { name: 'full debate', settings },
     judgeAlone(settings),
     analystsVote(settings),
-    ...(usesModels(settings) ? [rules] : []),
+    ...(usesModels(settings) ? [{ name: 'rules', settings: onRules(settings) }] : []),
   ];
 }
 

@@ -6,6 +6,7 @@ import { isoTime } from '../domain/time.js';
 import { monthlyReturns, monthOf, sumOf, type TradeTotals, totalsBy, totalsOf } from './breakdowns.js';
 import { cutoffCaveat, dataCaveats, runCaveats } from './caveats.js';
 import { knowledgeEnd, type ModelFigures, modelFiguresOf, speakersOf } from './model-figures.js';
+import { notReplayed } from './not-replayed.js';
 import { type EquityPoint, type Performance, performanceOf } from './performance.js';
 import { type Histories, leavesEarly, type Stay } from './period.js';
 import type { Backtest } from './run-backtest.js';
@@ -48,9 +49,18 @@ export interface BacktestResult {
   afterCutoff: { from: string; metrics: Performance; buyAndHold: Performance } | null;
   /** `finalEquity` = `capital` + `pnl` - `modelCost`. `pnl` is after fees, slippage and funding. */
   ledger: Record<'capital' | 'finalEquity' | 'pnl' | 'fees' | 'funding' | 'modelCost', Decimal>;
-  decisions: { total: number; decided: number; skipped: number; failed: number; holds: Record<string, number> };
+  decisions: {
+    total: number;
+    decided: number;
+    skipped: number;
+    failed: number;
+    byTrigger: Record<string, number>;
+    holds: Record<string, number>;
+  };
   model: ModelFigures | null;
   warnings: string[];
+  /** What a live run would have acted on, and this replay could not. */
+  notReplayed: string[];
   byRegime: Record<string, TradeTotals & { decisions: number }>;
   byExitReason: Record<string, TradeTotals>;
   bySymbol: Record<string, TradeTotals>;
@@ -62,14 +72,14 @@ export interface BacktestResult {
   equity: { time: string; equity: number; buyAndHold: number }[];
 }
 
-export function metricsOf({ curve, trades, tally, period, exposedMs }: Backtest): Metrics {
+export function metricsOf({ curve, trades, tally, period, exposed }: Backtest): Metrics {
   const { pnl: _, ...totals } = totalsOf(trades);
   const { decided, skipped } = tally.statuses;
   return {
     ...performanceOf(curve, trades.length > 0),
     ...totals,
     holdRatePct: round((100 * tally.held) / Math.max(1, decided + skipped), 100),
-    timeInMarketPct: round((100 * exposedMs) / (period.end - period.start), 100),
+    timeInMarketPct: round((100 * exposed.ms) / (period.end - period.start), 100),
   };
 }
 
@@ -137,10 +147,12 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
     decisions: {
       total: tally.total,
       ...tally.statuses,
+      byTrigger: Object.fromEntries([...tally.triggers].sort((a, b) => b[1] - a[1])),
       holds: Object.fromEntries([...tally.holdCodes].sort((a, b) => b[1] - a[1])),
     },
     model: modelFiguresOf(backtest),
     warnings: [...cutoffCaveat(settings, period), ...dataCaveats(backtest, histories), ...runCaveats(backtest)],
+    notReplayed: notReplayed(settings, histories),
     byRegime: Object.fromEntries(
       [...tally.regimes]
         .sort((a, b) => b[1] - a[1])

@@ -15,13 +15,14 @@ import { reflect } from '../steps/reflection/reflect.js';
 import { createReplay, type Replay } from '../wiring/replay.js';
 import { buyAndHold } from './buy-and-hold.js';
 import { ForgetfulStore } from './forgetful-store.js';
+import { Lookout } from './lookout.js';
 import { Members } from './members.js';
 import type { EquityCurve } from './performance.js';
 import { type Bounds, type Histories, type Period, periodOf } from './period.js';
 import type { ReplayModels } from './replay-models.js';
 import { ReportStore } from './report-store.js';
 import { Tally } from './tally.js';
-import { Watch } from './watch.js';
+import { type Exposed, Watch } from './watch.js';
 
 export interface BacktestPlan {
   /** Its `symbols` are the keys of `histories`. */
@@ -52,12 +53,15 @@ export interface Backtest {
   /** The trades that only the end of their candles closed. */
   unfinished: ReadonlySet<string>;
   tally: Tally;
-  exposedMs: number;
+  exposed: Exposed;
+  /** When each one closed. */
+  drawdownLocks: number[];
   scoreboard: Scoreboard;
 }
 
 /** A replay that has not started, so that its size and cost can be told first. */
 export interface PreparedBacktest {
+  /** Those at the windows. What the monitor adds is not known beforehand. */
   decisions: number;
   run(attendance?: Attendance): Promise<Backtest>;
 }
@@ -77,47 +81,51 @@ async function play(
   const onModels = usesModels(settings);
   if (onModels && replayModels) replay.committee = await replayModels.seat(replay, (reply) => tally.addReply(reply));
   if (recast) replay.committee = recast(replay.committee, replay);
-  const watch = new Watch(replay, histories, period);
-
+  const lookout = new Lookout(replay, period);
+  const watch = new Watch(replay, histories, period, lookout);
   const members = new Members(settings, period);
-  const unfinished = new Set<string>();
-  const letLeave = async (until: number): Promise<void> => {
-    for (const { symbol, time } of members.leavingBy(until)) {
-      await watch.advanceTo(time, undefined);
-      const id = await watch.sellOut(symbol);
-      if (id !== undefined) unfinished.add(id);
-      members.moveTo(time);
-    }
-  };
 
   let failures = 0;
-  for (const { time, symbols } of period.sittings) {
-    await letLeave(time);
-    await watch.advanceTo(time, symbols[0]);
-    members.moveTo(time);
-    for (const symbol of symbols) {
-      const decision = await decide(replay, { kind: 'schedule', symbol, execute: false });
-      replayModels?.stopIfUnanswered();
-      if (decision.status === 'decided') failures = 0;
-      else if (decision.status === 'failed' && (!onModels || ++failures === MOST_FAILURES_IN_A_ROW)) {
-        const what = onModels ? `${failures} decisions in a row failed, the last` : 'The decision failed';
-        throw new TribunalError(`${what} at ${isoTime(time)}: ${decision.error}`);
-      }
-      tally.add(decision);
-      if (decision.usage.calls > 0) watch.modelCost = tally.costUsd.toNumber();
-      onDecision?.(decision);
+  const hear = async (trigger: Trigger): Promise<void> => {
+    const decision = await decide(replay, trigger);
+    replayModels?.stopIfUnanswered();
+    if (decision.status === 'decided') failures = 0;
+    else if (decision.status === 'failed' && (!onModels || ++failures === MOST_FAILURES_IN_A_ROW)) {
+      const what = onModels ? `${failures} decisions in a row failed, the last` : 'The decision failed';
+      throw new TribunalError(`${what} at ${isoTime(decision.asOf)}: ${decision.error}`);
     }
+    tally.add(decision);
+    await lookout.note(decision);
+    if (decision.usage.calls > 0) watch.modelCost = tally.costUsd.toNumber();
+    onDecision?.(decision);
+  };
+
+  const unfinished = new Set<string>();
+  for (let time = period.start, next = 0; time < period.end; ) {
+    const sitting = period.sittings[next];
+    time = await watch.advanceTo(Math.min(sitting?.time ?? period.end, members.nextChange));
+    for (const symbol of members.moveTo(time)) {
+      const id = await watch.sellOut(symbol);
+      if (id !== undefined) unfinished.add(id);
+    }
+    // A price moved before the window that ends its candle, and a window's verdict makes a review needless.
+    for (const trigger of lookout.takeMoves()) await hear(trigger);
+    if (sitting?.time === time) {
+      next++;
+      // The window's symbols, in the order in which they are decided.
+      for (const symbol of sitting.symbols) await hear({ kind: 'schedule', symbol, execute: false });
+    }
+    for (const trigger of await lookout.takeReviews(time)) await hear(trigger);
   }
   if (tally.statuses.failed > 0 && tally.statuses.decided === 0) {
     throw new ModelError(`Every debate failed. The last: ${tally.lastError}`);
   }
-  await letLeave(period.end);
   watch.finish(period.end);
   members.restore();
   for (const symbol of settings.symbols) await reflect(replay, symbol);
 
   const trades = (await store.list(TRADES)).map(({ value }) => value).sort((a, b) => a.exitTime - b.exitTime);
-  const { curve, exposedMs } = watch;
+  const { curve, exposed, drawdownLocks } = watch;
   return {
     replay,
     period,
@@ -126,7 +134,8 @@ async function play(
     trades,
     unfinished,
     tally,
-    exposedMs,
+    exposed,
+    drawdownLocks: [...drawdownLocks.values()],
     scoreboard: await readScoreboard(replay, period.timeframe),
   };
 }

@@ -1,11 +1,13 @@
 import { dec } from '../domain/decimal.js';
 import type { RegimeName } from '../domain/market/snapshot.js';
 import type { Decision } from '../domain/records/decision.js';
+import type { TriggerKind } from '../domain/triggers/trigger.js';
 import type { ModelReply } from '../ports/model.js';
 
 /** What a run's decisions add up to. It is all that a replay keeps of them. */
 export class Tally {
   readonly statuses = { decided: 0, skipped: 0, failed: 0 };
+  readonly triggers = new Map<TriggerKind, number>();
   held = 0;
   readonly holdCodes = new Map<string, number>();
   readonly regimes = new Map<RegimeName, number>();
@@ -28,8 +30,9 @@ export class Tally {
     this.latencyMs += latencyMs;
   }
 
-  add({ status, error, briefing, action, usage, bull, bear }: Decision): void {
+  add({ trigger, status, error, briefing, action, usage, bull, bear }: Decision): void {
     this.statuses[status] += 1;
+    this.triggers.set(trigger, (this.triggers.get(trigger) ?? 0) + 1);
     if (status === 'failed') this.lastError = error;
     else if (action.kind === 'hold') {
       this.held += 1;

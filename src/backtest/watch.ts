@@ -1,25 +1,16 @@
 import type { Account } from '../domain/account/account.js';
 import { roundedProfitOf } from '../domain/account/ledger.js';
 import { TribunalError } from '../domain/errors.js';
-import { type Candle, candleEnd, type Timeframe } from '../domain/market/candle.js';
+import { candleEnd } from '../domain/market/candle.js';
 import { stopFill, targetFill } from '../domain/market/candle-fills.js';
-import { countWhile } from '../domain/market/count-while.js';
-import { signOf } from '../domain/risk/action.js';
 import { readAccount } from '../steps/trading/account-item.js';
 import { closePositions } from '../steps/trading/close-positions.js';
 import { reconcile } from '../steps/trading/reconcile.js';
 import type { Replay } from '../wiring/replay.js';
+import type { Lookout } from './lookout.js';
 import { EquityCurve } from './performance.js';
 import type { Histories, Period } from './period.js';
-
-/** An open position in floats, which is exact enough to tell when the production steps must look at it. */
-interface Exposure {
-  sign: 1 | -1;
-  quantity: number;
-  mark: number;
-  stop: number;
-  target: number | null;
-}
+import { Track } from './track.js';
 
 /** A position to reconcile, with the price to show it if its target was reached inside the candle. */
 interface Look {
@@ -27,41 +18,13 @@ interface Look {
   fill: number | undefined;
 }
 
-/** One symbol's place in its own candles. */
-class Track {
-  candle: Candle;
-  nextClose = 0;
-  exposure: Exposure | null = null;
-  #index: number;
-  #decisionIndex: number;
-
-  constructor(
-    readonly symbol: string,
-    private readonly candles: readonly Candle[],
-    private readonly timeframe: Timeframe,
-    private readonly decisionCloses: readonly number[],
-    start: number,
-  ) {
-    this.#index = countWhile(candles, ({ time }) => candleEnd(time, timeframe) <= start) - 1;
-    this.#decisionIndex = countWhile(decisionCloses, (close) => close <= start);
-    this.candle = candles[this.#index] as Candle;
-    this.#lookAhead();
-  }
-
-  #lookAhead(): void {
-    const next = this.candles[this.#index + 1];
-    this.nextClose = next ? candleEnd(next.time, this.timeframe) : Number.POSITIVE_INFINITY;
-  }
-
-  /** Closes the next candle, and tells whether a decision candle has closed since the one before. */
-  advance(): boolean {
-    const time = this.nextClose;
-    this.candle = this.candles[++this.#index] as Candle;
-    this.#lookAhead();
-    const before = this.#decisionIndex;
-    while ((this.decisionCloses[this.#decisionIndex] ?? Number.POSITIVE_INFINITY) <= time) this.#decisionIndex++;
-    return this.#decisionIndex > before;
-  }
+/** How much of the account was in the market. */
+export interface Exposed {
+  /** Milliseconds with a position open. */
+  ms: number;
+  /** The positions' share of equity, times the milliseconds for which it held. */
+  shareMs: number;
+  mostShare: number;
 }
 
 /**
@@ -72,9 +35,12 @@ export class Watch {
   readonly curve: EquityCurve;
   /** Spent on models so far. It comes off the curve, but not off the account, as in a live run. */
   modelCost = 0;
-  /** Milliseconds with a position open. */
-  exposedMs = 0;
+  readonly exposed: Exposed = { ms: 0, shareMs: 0, mostShare: 0 };
+  /** When each drawdown lock was first seen, by its end. */
+  readonly drawdownLocks = new Map<number | null, number>();
   readonly #tracks: Track[];
+  /** Those whose candle closed last. */
+  readonly #closed: Track[] = [];
   #account: Account | null = null;
   #equityAtMarks: number;
   #time: number;
@@ -83,105 +49,107 @@ export class Watch {
     private readonly replay: Replay,
     histories: Histories,
     { start, timeframe }: Period,
+    private readonly lookout: Lookout,
   ) {
     this.#tracks = [...histories].map(([symbol, history]) => {
       const closes = replay.market.allCandles(symbol).map(({ time }) => candleEnd(time, timeframe));
-      return new Track(symbol, history.candles, history.timeframe, closes, start);
+      return new Track(symbol, history, closes, start);
     });
     this.#time = start;
     this.#equityAtMarks = replay.settings.capital;
     this.curve = new EquityCurve(start, replay.settings.capital);
   }
 
-  #follow(account: Account): void {
+  async #follow(): Promise<void> {
+    const { store, settings, clock } = this.replay;
+    const account = await readAccount(store);
     if (account === this.#account) return;
     this.#account = account;
-    this.#equityAtMarks = this.replay.settings.capital + roundedProfitOf(account);
-    for (const track of this.#tracks) {
-      const position = account.positions[track.symbol];
-      track.exposure = position
-        ? {
-            sign: signOf(position.side),
-            quantity: Number(position.quantity),
-            mark: position.mark,
-            stop: Number(position.stop),
-            target: position.trails ? null : position.target,
-          }
-        : null;
+    this.#equityAtMarks = settings.capital + roundedProfitOf(account);
+    for (const track of this.#tracks) track.hold(account.positions[track.symbol]);
+    for (const { code, until } of account.locks) {
+      if (code === 'drawdown' && !this.drawdownLocks.has(until)) this.drawdownLocks.set(until, clock.now());
     }
   }
 
   #equity(): number {
     let equity = this.#equityAtMarks - this.modelCost;
     for (const { exposure, candle } of this.#tracks) {
-      if (exposure) equity += exposure.sign * exposure.quantity * (candle.close - exposure.mark);
+      if (exposure) equity += exposure.sign * exposure.quantity * (candle.close - exposure.position.mark);
     }
     return equity;
   }
 
+  /** Counts the time since the last close, at the prices that it began with. */
+  #countExposure(time: number): void {
+    let value = 0;
+    for (const { exposure, candle } of this.#tracks) if (exposure) value += exposure.quantity * candle.close;
+    if (value === 0) return;
+    const { exposed } = this;
+    const equity = this.#equity() + this.modelCost;
+    const share = equity > 0 ? value / equity : 0;
+    exposed.ms += time - this.#time;
+    exposed.shareMs += share * (time - this.#time);
+    exposed.mostShare = Math.max(exposed.mostShare, share);
+  }
+
   /** Closes the candles that end at `time`, and returns the positions that need a look. */
-  #closeCandles(time: number, spared: string | undefined): Look[] {
+  #closeCandles(time: number): Look[] {
+    this.#countExposure(time);
+    this.#time = time;
+    this.#closed.length = 0;
     const looks: Look[] = [];
-    let exposed = false;
     for (const track of this.#tracks) {
-      const { symbol, exposure } = track;
-      exposed ||= exposure !== null;
       if (track.nextClose !== time) continue;
+      this.#closed.push(track);
       const decisionCandleClosed = track.advance();
+      const { symbol, exposure } = track;
       if (!exposure) continue;
       // A candle does not say which of its extremes came first, so the stop wins.
       const stopped = stopFill(exposure.sign, exposure.stop, track.candle) !== undefined;
       const fill = stopped ? undefined : targetFill(exposure.sign, exposure.target, track.candle);
-      const due = decisionCandleClosed && symbol !== spared;
-      if (stopped || fill !== undefined || due) looks.push({ symbol, fill });
+      if (stopped || fill !== undefined || decisionCandleClosed) looks.push({ symbol, fill });
     }
-    if (exposed) this.exposedMs += time - this.#time;
-    this.#time = time;
     return looks;
   }
 
-  /** Marks equity at each close, up to `until` or to the first close at which a position needs a look. */
-  #walk(until: number, next: string | undefined): Look[] {
+  /**
+   * Goes through the candles that close by `until`, or by the first close at which the lookout may start a run. Leaves
+   * the clock there, and returns that time.
+   */
+  async advanceTo(until: number): Promise<number> {
+    const { clock, market } = this.replay;
+    await this.#follow();
     for (;;) {
       let time = Number.POSITIVE_INFINITY;
       for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
-      if (time > until) return [];
-      const looks = this.#closeCandles(time, time === until ? next : undefined);
-      if (looks.length > 0) return looks;
-      this.curve.mark(time, this.#equity());
-    }
-  }
+      clock.time = Math.min(time, until);
+      if (time > until) return until;
 
-  /**
-   * Goes through every candle that closes by `until`, and leaves the clock there. `next` is the symbol that is acted
-   * on first at that time, which begins by reconciling it.
-   */
-  async advanceTo(until: number, next: string | undefined): Promise<void> {
-    const { store, clock, market } = this.replay;
-    this.#follow(await readAccount(store));
-    for (let looks = this.#walk(until, next); looks.length > 0; looks = this.#walk(until, next)) {
-      clock.time = this.#time;
+      const looks = this.#closeCandles(time);
       for (const { symbol, fill } of looks) {
         market.showPrice(symbol, fill);
-        this.#follow(await reconcile(this.replay, symbol));
+        await reconcile(this.replay, symbol);
         market.showPrice(symbol);
       }
-      this.curve.mark(this.#time, this.#equity());
+      if (looks.length > 0) await this.#follow();
+      this.curve.mark(time, this.#equity());
+      let due = false;
+      for (const track of this.#closed) due = this.lookout.look(track, time) || due;
+      if (due) return time;
     }
-    clock.time = until;
   }
 
   /** Sells at the last close, paying the usual costs, so that the result holds no paper profit. Returns the trade's id. */
   async sellOut(symbol: string): Promise<string | undefined> {
-    const { store, market } = this.replay;
-    const id = (await readAccount(store)).positions[symbol]?.id;
-    if (id === undefined) return undefined;
-    market.showPrice(symbol, this.#tracks.find((track) => track.symbol === symbol)?.candle.close);
+    const { exposure, candle } = this.#tracks.find((track) => track.symbol === symbol) as Track;
+    if (!exposure) return undefined;
+    this.replay.market.showPrice(symbol, candle.close);
     const { results } = await closePositions(this.replay, { symbol });
     const error = results[0]?.error;
     if (error) throw new TribunalError(`The last position in ${symbol} could not be closed: ${error}`);
-    this.#follow(await readAccount(store));
-    return id;
+    await this.#follow();
+    return exposure.position.id;
   }
 
   finish(end: number): void {

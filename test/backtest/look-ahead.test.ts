@@ -42,7 +42,7 @@ async function leaks(cut, recastFor = () => undefined) {
       return decisions.map((decision) => ({ asOf: decision.asOf, text: JSON.stringify(decision) }));
     }),
   );
-  const different = honest.filter(({ text }, index) => text !== changed[index].text);
+  const different = honest.filter(({ text }, index) => text !== changed[index]?.text);
   expect(different.some(({ asOf }) => asOf > cut)).toBe(true);
   return different.filter(({ asOf }) => asOf <= cut);
 }

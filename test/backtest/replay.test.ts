@@ -35,7 +35,8 @@ describe('the period', () => {
 
   it('decides a coarser file at each of its own closes, and says so', async () => {
     const { decisions, result } = await runBacktest(simulatedMarket({ seed: 2, phases: waves(7), timeframe: '1d' }));
-    expect(decisions.map(({ asOf }) => (asOf - START) / DAY_MS)).toEqual([
+    const scheduled = decisions.filter(({ trigger }) => trigger === 'schedule');
+    expect(scheduled.map(({ asOf }) => (asOf - START) / DAY_MS)).toEqual([
       200, 201, 202, 203, 204, 205, 206, 207, 208, 209,
     ]);
     expect(result.timeframe).toBe('1d');

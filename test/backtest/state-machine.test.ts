@@ -23,7 +23,7 @@ it.each([
   const decide = (context, trigger) => createEngine(context).run(trigger);
   const machine = await runBacktest(market, { settings, bounds, decide });
 
-  expect(direct.decisions).toHaveLength(31 * 4);
+  expect(direct.result.decisions.byTrigger).toMatchObject({ schedule: 31 * 4, price_deviation: expect.any(Number) });
   expect(direct.result.trades.length).toBeGreaterThan(1);
   expect(machine.decisions).toEqual(direct.decisions);
   expect(machine.result).toEqual(direct.result);

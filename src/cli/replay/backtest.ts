@@ -1,6 +1,6 @@
 import { resultOf } from '../../backtest/result.js';
 import { backtestTables } from './backtest-tables.js';
-import { present, symbolsTitle } from './present.js';
+import { notReplayedText, present, symbolsTitle } from './present.js';
 import { type ReplayOptions, readMarkets } from './read-markets.js';
 import { runContenders } from './run-contenders.js';
 
@@ -14,7 +14,7 @@ export async function backtest(symbols: string[], options: ReplayOptions): Promi
   await present(options, result, run, markets, {
     title,
     subtitle,
-    warnings: result.warnings,
+    warnings: [...result.warnings, notReplayedText(result.notReplayed)],
     tables: backtestTables(result),
     scoreboard: result.scoreboard,
   });

@@ -8,7 +8,7 @@ import type { Settings } from '../../domain/settings/settings.js';
 import type { Table } from '../../web/page-data.js';
 import { modelTable, PERFORMANCE, performanceCells } from './backtest-tables.js';
 import { count, fixed, percent } from './cells.js';
-import { present, symbolsTitle } from './present.js';
+import { notReplayedText, present, symbolsTitle } from './present.js';
 import { type ReplayOptions, readMarkets } from './read-markets.js';
 import { runContenders } from './run-contenders.js';
 
@@ -78,7 +78,7 @@ export async function compare(symbols: string[], options: CompareOptions): Promi
   await present(options, comparison, entrants[0].backtest, markets, {
     title: `Comparison on ${symbolsTitle(comparison.symbols)}`,
     subtitle: `${from.slice(0, 10)} to ${to.slice(0, 10)}, ${timeframe} candles, the full debate on ${speakers}`,
-    warnings,
+    warnings: [...warnings, notReplayedText(comparison.notReplayed)],
     tables: tablesOf(comparison),
     findings: [...differences.map(({ sentence }) => sentence), conclusion],
   });

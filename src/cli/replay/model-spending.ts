@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Contender } from '../../backtest/contenders.js';
+import { countExtraRuns } from '../../backtest/extra-runs.js';
 import { ReplayModels } from '../../backtest/replay-models.js';
-import type { Config } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
 import { estimateDecision } from '../../domain/models/cost.js';
@@ -10,26 +10,28 @@ import { confirmed } from '../confirm.js';
 import { printProgress } from '../output.js';
 import { count, usd } from './cells.js';
 import { clearProgress } from './progress-bar.js';
-import type { ReplayOptions } from './read-markets.js';
+import type { Markets, ReplayOptions } from './read-markets.js';
 
 /** Tells what the replays are likely to cost and, on a terminal, asks before anything is paid for. */
 export async function openModels(
-  { settings, secrets }: Config,
+  { settings, secrets, histories, bounds }: Markets,
   contenders: readonly Contender[],
-  decisionsEach: number,
+  atWindows: number,
   options: ReplayOptions,
 ): Promise<ReplayModels> {
+  for (const contender of contenders) checkModels(contender.settings, secrets);
+  const between = await countExtraRuns({ settings, histories, bounds });
+  const decisionsEach = atWindows + between;
   let calls = 0;
   let costUsd = 0;
   for (const contender of contenders) {
-    checkModels(contender.settings, secrets);
     const estimate = estimateDecision(contender.settings);
     calls += decisionsEach * estimate.calls;
     costUsd += decisionsEach * estimate.costUsd;
   }
   const budgetUsd = options.budget ?? settings.llm.budget.dayUsd;
   printProgress(
-    `Cost estimate: about ${usd(costUsd)} for ${count(calls)} model calls in ${count(decisionsEach * contenders.length)} decisions. Skipped decisions, absent analysts and cached replies cost nothing.`,
+    `Cost estimate: about ${usd(costUsd)} for ${count(calls)} model calls in ${count(decisionsEach * contenders.length)} decisions. Of those, ${count(between * contenders.length)} are for price moves and reviews between the windows, if the judge asks for a review after each ${settings.timeframe} candle. Skipped decisions, absent analysts and cached replies cost nothing.`,
   );
   printProgress(
     `Budget: ${usd(budgetUsd)} (--budget).${costUsd > budgetUsd ? ' The run stops when that is spent, and resumes from its cache when run again.' : ''}`,

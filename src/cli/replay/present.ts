@@ -24,6 +24,10 @@ interface Page {
 
 const OLD_HOLDS = `Of the debates that ended in a hold, only the newest ${count(MOST_HOLDS_KEPT)} were kept.`;
 
+export function notReplayedText(items: readonly string[]): string {
+  return `Not replayed: ${items.join('; ')}.`;
+}
+
 export function symbolsTitle(symbols: readonly string[]): string {
   return symbols.length > 5 ? `${symbols.length} symbols` : symbols.join(', ');
 }

@@ -3,6 +3,7 @@ import type { Entrant } from '../../backtest/comparison.js';
 import type { Contender } from '../../backtest/contenders.js';
 import { type Backtest, type BacktestPlan, prepareBacktest } from '../../backtest/run-backtest.js';
 import { usesModels } from '../../domain/models/choice.js';
+import type { Decision } from '../../domain/records/decision.js';
 import { checkReportFile } from '../../web/report-file.js';
 import { printProgress } from '../output.js';
 import { clearProgress, progressBar } from './progress-bar.js';
@@ -34,7 +35,10 @@ export async function runContenders(
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');
   // A report's dropped debates are old garbage, which V8 would let grow to three times what is live.
   setFlagsFromString('--heap-growing-percent=30');
-  const onDecision = progressBar(decisionsEach * contenders.length);
+  const advance = progressBar(decisionsEach * contenders.length);
+  const onDecision = ({ trigger }: Decision): void => {
+    if (trigger === 'schedule') advance();
+  };
   const entrants: Entrant[] = [];
   try {
     for (const { name, onModels, run } of prepared) {

@@ -6,7 +6,7 @@ import type { TriggerKind } from './trigger.js';
 import type { Sighting } from './watch.js';
 
 /** A scheduled run this close to a review takes its place. */
-const NEAR_MS = 15 * MINUTE_MS;
+export const NEAR_MS = 15 * MINUTE_MS;
 
 export interface Review {
   dueAt: number;
