@@ -185,6 +185,20 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     context.expect(t.alerts()).toContain('no_stop');
   });
 
+  test('a stop set by hand on a part is kept, and the rest is sold once it fills', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    t.venue.byHand.cancelAll();
+    t.venue.byHand.stop(59_000, { quantity: '0.3' });
+    await t.reconcile();
+    context.expect([t.stops(), await t.trades()]).toEqual([[59_000], []]);
+    context.expect(t.notices.at(-1).message).toContain('covers only 0.3');
+    t.later(59_000);
+    await t.reconcile();
+    context.expect(await t.trades()).toMatchObject([{ exitReason: 'stop', exitPrice: '59000' }]);
+    context.expect(t.held().lt(t.book.step)).toBe(true);
+  });
+
   test('a stop that the user sets just as Tribunal restores its own is kept', async (context) => {
     const t = await liveTrader(context, options);
     await t.enter();

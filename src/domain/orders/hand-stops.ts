@@ -24,14 +24,17 @@ function mayHaveFilled({ quantity }: OpenOrder, { closed, others, quantity: left
   return closed !== null && quantity !== null && dec(left).plus(others).lt(quantity);
 }
 
-/** The user's orders that would close the position at a trigger. */
-export function handStops(position: Position, orders: OpenOrder[]): HandStop[] {
+/**
+ * The user's orders that would close the position at a trigger. One for a part counts only if it `locksOurs`, so that
+ * Tribunal can neither place a stop beside it nor sell.
+ */
+export function handStops(position: Position, orders: OpenOrder[], locksOurs: boolean): HandStop[] {
   return orders.filter(
     (order): order is HandStop =>
       order.stopPrice !== null &&
       order.side === closingSide(position) &&
       installationOf(order.clientId) === null &&
-      covers(order, position) &&
+      (locksOurs || covers(order, position)) &&
       !mayHaveFilled(order, position),
   );
 }
@@ -41,6 +44,12 @@ export function tightestStop({ side }: Position, stops: HandStop[], price: numbe
   return stops
     .filter(({ stopPrice }) => isTighter(side, price, stopPrice))
     .sort((a, b) => (isTighter(side, a.stopPrice, b.stopPrice) ? -1 : 1))[0];
+}
+
+function sizeWarning(stop: HandStop, position: Position): string {
+  return covers(stop, position)
+    ? 'Your own coins under it then have no stop.'
+    : `It covers only ${stop.quantity} of ${position.quantity}. Tribunal sells the rest once it fills, but only while it is running.`;
 }
 
 /** From here on the user's stop is the position's own: it is watched, and its fill ends the trade. */
@@ -57,7 +66,7 @@ export function adoptStop(before: Account, position: Position, stop: HandStop, n
     isTighter(side, position.stop, level)
       ? `A stop never loosens, so Tribunal replaces it with its own at ${position.stop}.`
       : "Tribunal keeps it as the position's stop, until it exits or trails past it.",
-    ...(isOfItsSize(stop, position) ? [] : ['The rest of what it covers then has no stop.']),
+    ...(isOfItsSize(stop, position) ? [] : [sizeWarning(stop, position)]),
   ].join(' ');
   return raise(account, symbol, 'traded_by_hand', `stop ${stop.venueId}`, message);
 }

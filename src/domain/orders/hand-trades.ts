@@ -36,7 +36,8 @@ function closingFills({ side, venueIds }: Position, fills: OutsideFill[]): Outsi
 
 /** Whether an order of this size by the user is meant for the position as a whole. */
 export function isAboutAll(position: Position, quantity: number): boolean {
-  return Math.abs(quantity / Number(position.quantity) - 1) <= SIZE_TOLERANCE;
+  const [least, most] = [sellable(position).toNumber(), Number(position.quantity)];
+  return quantity >= least * (1 - SIZE_TOLERANCE) && quantity <= most * (1 + SIZE_TOLERANCE);
 }
 
 /** Whether the user holds enough beside the position for an order of Tribunal's to sell it by mistake. */

@@ -1,6 +1,7 @@
 import type { Position } from '../../domain/account/account.js';
 import { type Instrument, isSameInstrument } from '../../domain/market/instrument.js';
 import { type HandStop, handStops, tightestStop } from '../../domain/orders/hand-stops.js';
+import { isShared } from '../../domain/orders/hand-trades.js';
 import type { OrderWorker, Trading } from './order-worker.js';
 
 /** What the position would fetch now. An order never waits for this, so the mark stands in for a quote that fails. */
@@ -17,7 +18,12 @@ export async function changedRules({ context, symbol, position }: OrderWorker): 
   return rules && position && !isSameInstrument(rules, position.instrument) ? rules : undefined;
 }
 
-export async function findHandStop({ context }: OrderWorker, position: Position): Promise<HandStop | undefined> {
-  const stops = handStops(position, await context.exchange.openOrders(position.symbol, true));
+export async function findHandStop(
+  { context, state }: OrderWorker,
+  position: Position,
+  coinsLocked = false,
+): Promise<HandStop | undefined> {
+  const orders = await context.exchange.openOrders(position.symbol, true);
+  const stops = handStops(position, orders, coinsLocked && !isShared(position, state.dust));
   return stops.length > 0 ? tightestStop(position, stops, await closingPrice(context, position)) : undefined;
 }

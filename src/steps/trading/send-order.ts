@@ -28,8 +28,9 @@ async function rejected(
       withPosition(withoutOrder(account, symbol, overlapped), withRules(position, rules, now)),
     );
   }
-  const coinsLocked = position && rejection.cause === 'funds' && !state.replaced;
-  const handStop = coinsLocked && (await findHandStop(worker, position).catch(() => undefined));
+  const spot = worker.context.settings.exchange.market === 'spot';
+  const lacksFunds = position && rejection.cause === 'funds' && !state.replaced;
+  const handStop = lacksFunds && (await findHandStop(worker, position, spot).catch(() => undefined));
   return worker.commit((account, now) =>
     position && handStop
       ? adoptStop(account, position, handStop, now)
