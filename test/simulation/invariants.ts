@@ -75,7 +75,23 @@ export class Referee {
     const rule = 'no limit is exceeded';
     this.check(exposure.lte((equity * risk.maxExposurePct) / 100 + 0.01), rule, `exposure ${exposure} of ${equity}`);
     this.check(atRisk <= (equity * risk.riskPerTradePct) / 100, rule, `${atRisk} at risk of ${equity}`);
+    this.#checkBudget(positions, entries, equity);
     this.check(!account.paused && !locked && !unanswered, rule, 'an entry passed a pause, lock or unresolved order');
+  }
+
+  #checkBudget(positions, entries, equity) {
+    const { risk, exchange } = this.world.settings;
+    const cost = (exchange.feeBps + exchange.slippageBps) / 10_000;
+    const loss = (long, quantity, entry, stop) =>
+      quantity * Math.max(0, long ? entry * (1 + cost) - stop * (1 - cost) : stop * (1 + cost) - entry * (1 - cost));
+    const open = sum([
+      ...positions.map((p) => loss(p.side === 'long', p.quantity, p.entryPrice, p.stop)),
+      ...entries.map((e) => loss(e.side === 'buy', e.quantity, e.arrivalPrice, e.entry.action.stop)),
+    ]);
+    const count = positions.length + entries.length;
+    const cap = (equity * risk.maxOpenRiskPct) / 100;
+    this.check(open.lte(cap), 'open risk never passes its cap', `${open} of ${cap}`);
+    this.check(count <= (risk.maxPositions ?? count), 'no limit is exceeded', `${count} positions`);
   }
 
   /** `runs` are `{startedAt, decision}`, and each entry carries the run that sent it. */

@@ -34,7 +34,11 @@ function settingsFor(counts) {
         timeframe: '1h',
         exchange: { mode: 'live', market },
         debate: { enabled: false },
-        risk: { maxExposurePct: index > 1 ? 40 : 100 },
+        risk: {
+          maxExposurePct: index > 1 ? 40 : 100,
+          maxOpenRiskPct: index === 1 ? 1.5 : 4,
+          ...(count > 2 && { maxPositions: Math.ceil(0.6 * count) }),
+        },
         protections: { cooldownCandles: index % 2, dailyLossPct: 2.5, stopStreak: 3, drawdownPct: 4 },
       }),
     ),
@@ -81,6 +85,7 @@ function createWorld(seed) {
   const { symbols, capital, exchange } = settings;
   const spot = exchange.market === 'spot';
   const world = { chaos, scheduler, settings, trending: new Set(symbols.filter(() => chaos.chance(0.5))), runs: [] };
+  world.listedAlone = chaos.chance(0.3);
   const referee = new Referee(world);
   world.referee = referee;
   const stopMove = chaos.pick(['amend', spot ? 'replace' : 'overlap']);
@@ -126,7 +131,11 @@ function spawn({ scheduler, chaos, referee }, work, delayMs, traits) {
 
 /** One production cycle, with each step retried, doubled and redriven as Step Functions might. */
 function decide(world, symbol, delayMs) {
-  const { chaos, scheduler, context } = world;
+  const { chaos, scheduler, settings } = world;
+  // Shares add up to the budget. A run from a config that lists its symbol alone asks for more, so claims must compete.
+  const context = world.listedAlone
+    ? { ...world.context, settings: { ...settings, symbols: [symbol] } }
+    : world.context;
   const run = {};
   const attempt = async (step, work) => {
     if (!SEPARATE_WORKERS.has(step)) return work();

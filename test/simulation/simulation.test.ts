@@ -16,6 +16,13 @@ test('a seed replays exactly, and another differs', async () => {
   expect((await runCampaign({ seed: 12, runs: 5 })).digest).not.toBe(first.digest);
 });
 
+test('without the room left in the risk budget, open risk passes its cap', async () => {
+  const violations = [];
+  const campaign = await campaignWithout('risk-budget');
+  await campaign({ seed: 1, runs: 50, onViolation: (_seed, text) => violations.push(text) });
+  expect(violations.join()).toContain('open risk never passes its cap');
+});
+
 test.for(['claim', 'lookup'])('without the %s the ledger parts from the exchange', async (rule) => {
   const violations = [];
   await (await campaignWithout(rule))({ seed: 1, runs: 25, onViolation: (_seed, text) => violations.push(text) });

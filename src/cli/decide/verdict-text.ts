@@ -4,6 +4,8 @@ import { type Case, isReport } from '../../domain/debate/replies.js';
 import { SIGNALS, type Signal } from '../../domain/debate/roles.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import type { Decision } from '../../domain/records/decision.js';
+import { openRiskCapPct } from '../../domain/risk/budget.js';
+import type { Settings } from '../../domain/settings/settings.js';
 import { HOUR_MS, isoTime } from '../../domain/time.js';
 import type { Core } from '../../steps/context.js';
 import { paint, plain } from '../output.js';
@@ -111,7 +113,15 @@ function orderRows({ action, symbol }: Decision, words: VerdictWords): string[] 
   return rows;
 }
 
-function rulingRows(decision: Decision, words: VerdictWords): string[] {
+/** An entry's figure counts the entry. Any other is the snapshot's. */
+function openRiskRows({ action, briefing }: Decision, words: VerdictWords, { risk }: Settings): string[] {
+  const pct = action.numbers.open_risk_pct ?? briefing?.snapshot.facts.open_risk_pct;
+  if (pct === undefined) return [];
+  const text = words.atStops(pct.toFixed(2), action.numbers.max_open_risk_pct ?? openRiskCapPct(risk));
+  return [row(words.openRisk, action.kind === 'exit' ? text + words.beforeExit : text)];
+}
+
+function rulingRows(decision: Decision, words: VerdictWords, settings: Settings): string[] {
   const { verdict, action, usage, asOf, symbol } = decision;
   const rows = orderRows(decision, words);
   if (!verdict) return rows;
@@ -130,6 +140,7 @@ function rulingRows(decision: Decision, words: VerdictWords): string[] {
     row('', plain(verdict.reason)),
     ...rows,
     row(words.risk, `${verdict.risk_level}${stake}`),
+    ...openRiskRows(decision, words, settings),
     row(words.review, `${words.inHours(hours)}, ${minute(asOf + hours * HOUR_MS)}`),
     ...(usage.calls > 0 ? [row(words.cost, spent)] : []),
   ];
@@ -150,7 +161,7 @@ export function verdictText(
     caseRows(words.bull, bull, words),
     caseRows(words.bear, bear, words),
     summary ? [row(words.summary, summary.text)] : [],
-    rulingRows(decision, words),
+    rulingRows(decision, words, settings),
   ];
   return sections
     .filter((rows) => rows.length > 0)

@@ -16,6 +16,7 @@ const en = {
   stop: 'Stop',
   target: 'Target',
   risk: 'Risk',
+  openRisk: 'Open risk',
   review: 'Next review',
   cost: 'Model cost',
   directions: { 1: 'up', 0: 'flat', '-1': 'down' },
@@ -30,6 +31,9 @@ const en = {
   cited: (fact: string, value: number, actual: number | null): string =>
     `cites ${fact} ${value}, ${actual === null ? 'which is no known fact' : `but it is ${actual}`}`,
   atRisk: (amount: string, pct: string): string => `${amount} at the stop, ${pct}% of equity`,
+  atStops: (pct: string, cap: number | null): string =>
+    `${pct}% of equity at all stops (${cap === null ? 'no cap' : `cap ${cap}%`})`,
+  beforeExit: ', before this exit',
   inHours: (hours: number): string => `in ${hours} h`,
   calls: (calls: number, tokens: string): string => `${calls} calls, ${tokens} tokens`,
 };
@@ -50,6 +54,7 @@ const zh: typeof en = {
   stop: '止损',
   target: '目标价',
   risk: '风险',
+  openRisk: '总风险',
   review: '下次复核',
   cost: '模型费用',
   directions: { 1: '向上', 0: '无方向', '-1': '向下' },
@@ -63,6 +68,8 @@ const zh: typeof en = {
   unverified: '未通过核实',
   cited: (fact, value, actual) => `引用 ${fact} ${value}，${actual === null ? '没有这项数据' : `实际为 ${actual}`}`,
   atRisk: (amount, pct) => `止损时亏损 ${amount}，占权益 ${pct}%`,
+  atStops: (pct, cap) => `全部止损时亏损权益的 ${pct}%（${cap === null ? '无上限' : `上限 ${cap}%`}）`,
+  beforeExit: '，本次平仓前',
   inHours: (hours) => `${hours} 小时后`,
   calls: (calls, tokens) => `${calls} 次调用，${tokens} 个 token`,
 };

@@ -29,6 +29,12 @@ function isInOtherCurrency(status: Status): boolean {
   return status.currency !== null && status.currency !== quoteOf(status);
 }
 
+function riskText({ openRisk, openRiskPct, maxOpenRiskPct, positions, maxPositions }: Status): string {
+  const cap = maxOpenRiskPct === null ? 'no cap' : `cap ${maxOpenRiskPct}%`;
+  const places = maxPositions === null ? '' : `, in ${positions.length} of ${maxPositions} positions`;
+  return `${money(openRisk)} at the stops, ${openRiskPct.toFixed(2)}% of equity (${cap})${places}`;
+}
+
 function summaryLines(status: Status): string[] {
   const { equity, capital, realised, today, exposure, drawdownPct, modelSpend: spend, lastDecision: last } = status;
   const rows = {
@@ -37,6 +43,7 @@ function summaryLines(status: Status): string[] {
       : `${money(equity)} ${quoteOf(status)}, from ${money(capital)}`,
     Profit: `${signed(today)} today, ${signed(realised)} realised in all`,
     Exposure: money(exposure),
+    'Open risk': riskText(status),
     Drawdown: `${drawdownPct.toFixed(1)}%`,
     Models: `${spend.calls} of ${spend.limitCalls} calls and $${money(spend.costUsd)} of $${money(spend.limitUsd)} today`,
     'Last run': last
@@ -88,7 +95,7 @@ export function blockLines({ locks, cooldowns }: Status): string[] {
 function positionLines({ positions }: Status): string[] {
   if (positions.length === 0) return ['None.'];
   return tableLines(
-    ['Symbol', 'Side', 'Quantity', 'Entry', 'Stop', 'Target', 'Mark', 'Profit', 'Marked (UTC)'],
+    ['Symbol', 'Side', 'Quantity', 'Entry', 'Stop', 'Target', 'Mark', 'Profit', 'At risk', 'Marked (UTC)'],
     positions.map((position) => [
       position.symbol,
       position.side,
@@ -98,6 +105,7 @@ function positionLines({ positions }: Status): string[] {
       position.trails || position.target === null ? 'trails' : price(position.target),
       price(position.mark),
       signed(position.pnl),
+      money(position.risk),
       minute(position.markedAt),
     ]),
   );

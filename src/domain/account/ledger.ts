@@ -1,6 +1,8 @@
 import type Big from 'big.js';
 import { dec } from '../decimal.js';
+import type { TrackedOrder } from '../orders/tracked-order.js';
 import { signOf } from '../risk/action.js';
+import { lossAtStop } from '../risk/reward-risk.js';
 import type { Settings } from '../settings/settings.js';
 import type { Account, Position } from './account.js';
 
@@ -38,12 +40,14 @@ export function equityOf(account: Account, settings: Settings): Big {
 }
 
 /** An entry's claim is its reservation, so the two cannot part. */
+export function pendingEntries(account: Account): TrackedOrder[] {
+  const entries: TrackedOrder[] = [];
+  for (const { order } of Object.values(account.symbols)) if (order?.purpose === 'entry') entries.push(order);
+  return entries;
+}
+
 export function reservedOf(account: Account): Big {
-  let reserved = ZERO;
-  for (const { order } of Object.values(account.symbols)) {
-    if (order?.purpose === 'entry') reserved = reserved.plus(dec(order.quantity).times(order.arrivalPrice));
-  }
-  return reserved;
+  return pendingEntries(account).reduce((sum, order) => sum.plus(dec(order.quantity).times(order.arrivalPrice)), ZERO);
 }
 
 export function exposureOf(account: Account): Big {
@@ -59,6 +63,34 @@ export function exposurePct(account: Account, settings: Settings): number {
   let exposure = reserved === ZERO ? 0 : reserved.toNumber();
   for (const { quantity, mark } of Object.values(account.positions)) exposure += Number(quantity) * mark;
   return exposure && (100 * exposure) / Math.max(1e-9, settings.capital + roundedProfitOf(account));
+}
+
+export function positionRiskOf({ side, quantity, entryPrice, stop }: Position, { exchange }: Settings): number {
+  return Number(quantity) * lossAtStop(side, Number(entryPrice), Number(stop), exchange);
+}
+
+/** A stop keeps its distance in percent from the fill, so a fill above the quote risks more by the same factor. */
+export function fillAllowance({ execution }: Settings): number {
+  return 1 + execution.maxSlippageBps / 10_000;
+}
+
+/** What all positions and pending entries can lose from their entries to their stops, costs included. */
+export function openRiskOf(account: Account, settings: Settings): number {
+  let risk = 0;
+  for (const position of Object.values(account.positions)) risk += positionRiskOf(position, settings);
+  for (const { quantity, arrivalPrice, entry } of pendingEntries(account)) {
+    const proposal = entry?.action.proposal;
+    if (!proposal) continue;
+    const loss = lossAtStop(proposal.side, Number(arrivalPrice), proposal.stop, settings.exchange);
+    risk += Number(quantity) * loss * fillAllowance(settings);
+  }
+  return risk;
+}
+
+/** Open risk in percent of equity. */
+export function openRiskPct(account: Account, settings: Settings): number {
+  const risk = openRiskOf(account, settings);
+  return risk && (100 * risk) / Math.max(1e-9, settings.capital + roundedProfitOf(account));
 }
 
 /** How far equity has fallen since profit stood at `from`, in percent. */

@@ -52,6 +52,7 @@ export const FACTS = {
     atr_pct: 'ATR, % of close',
     volatility_ratio: 'ATR/close over its 180-candle median',
     exposure_pct: 'open exposure, % of equity',
+    open_risk_pct: 'what all positions lose at their stops, % of equity',
     drawdown_pct: 'account drawdown, %',
     position_entry: 'entry price of the open position',
     position_stop: 'its stop',

@@ -1,5 +1,5 @@
 import type { Account } from '../account/account.js';
-import { drawdownPct, exposurePct } from '../account/ledger.js';
+import { drawdownPct, exposurePct, openRiskPct } from '../account/ledger.js';
 import { signOf } from '../risk/action.js';
 import type { Settings } from '../settings/settings.js';
 import { type Timeframe, timeframeMs } from './candle.js';
@@ -20,6 +20,7 @@ export interface Sources {
 
 function addAccountFacts(facts: Facts, { symbol, price, account }: Sources, settings: Settings): void {
   facts.exposure_pct = round(exposurePct(account, settings), 100);
+  facts.open_risk_pct = round(openRiskPct(account, settings), 100);
   facts.drawdown_pct = round(drawdownPct(account, settings), 100);
   const position = account.positions[symbol];
   if (!position) return;

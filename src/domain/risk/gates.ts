@@ -1,17 +1,23 @@
+import { openRiskOf } from '../account/ledger.js';
 import { entryBlock } from '../account/protections.js';
 import { dec, roundToStep, toDecimal } from '../decimal.js';
 import { round } from '../market/window-facts.js';
-import { type Action, type Denial, type EntryIntent, hold, signOf } from './action.js';
+import { type Action, type Denial, type EntryIntent, hold, type Proposal, signOf } from './action.js';
+import { noPlaceLeft, openRiskCapPct } from './budget.js';
 import { kelly } from './kelly.js';
 import { MOST_MARGIN_AT_RISK } from './liquidation.js';
-import { rewardRisk, roundTripCost } from './reward-risk.js';
-import { type Conditions, type Limit, sizeEntry } from './sizing.js';
+import { leastQuantity } from './minimum-order.js';
+import { lossAtStop, rewardRisk } from './reward-risk.js';
+import { type Conditions, type Limit, type Size, sizeEntry } from './sizing.js';
 import { propose, stopPrice, stopShare } from './stops.js';
 
 const LIMIT_NAMES: Record<Limit, string> = {
   table: 'the sizing table',
-  risk_budget: 'the risk budget',
+  risk_budget: 'the risk allowed a trade',
   kelly: 'Kelly',
+  risk_share: "the symbol's share of the risk budget",
+  exchange_minimum: "the exchange's smallest order, which is more than the symbol's share of the risk budget",
+  open_risk: 'the room left in the risk budget',
   exposure: 'the exposure cap',
   balance: 'the free balance',
   exchange_maximum: "the exchange's largest order",
@@ -28,7 +34,7 @@ export function lowConfidence(confidence: number, minimum: number): Denial | nul
 
 /** Every gate and limit between a verdict and an entry. It runs at the gate, and again on a fresh quote. */
 export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
-  const { symbol, price, account, instrument, settings, now } = conditions;
+  const { symbol, price, account, settings, now } = conditions;
   const { risk, exchange } = settings;
   const { side, target, confidence } = intent;
   const proposal = propose(intent, price, risk);
@@ -56,7 +62,7 @@ export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
     const message = `Reward/risk after costs is ${numbers.reward_risk}, below ${risk.minRewardRisk}.`;
     return deny('reward_risk', message, { ...numbers, minimum: risk.minRewardRisk });
   }
-  const block = entryBlock(account, symbol, now);
+  const block = entryBlock(account, symbol, now) ?? noPlaceLeft(account, risk);
   if (block) return hold(block, proposal);
 
   const edge = kelly(account.kelly, confidence, ratio);
@@ -70,30 +76,46 @@ export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
     }
   }
 
-  const { equity, limits, boundBy, notional } = sizeEntry(intent, stop, edge.share, conditions);
-  numbers.equity = round(equity, 100);
+  return sizedEntry(proposal, sizeEntry(intent, proposal.stop, edge.share, conditions), numbers, conditions);
+}
+
+/** Puts a size on the exchange's grid, or says why no order can be made of it. */
+function sizedEntry(proposal: Proposal, size: Size, gated: Denial['numbers'], conditions: Conditions): Action {
+  const { price, account, instrument, settings } = conditions;
+  const { equity, limits, boundBy, notional } = size;
+  const { side } = proposal;
+  const numbers: Denial['numbers'] = { ...gated, equity: round(equity, 100) };
+  const deny = (code: string, message: string): Action => hold({ code, message, numbers }, proposal);
+  const pctOfEquity = (amount: number): number => (equity > 0 ? round((100 * amount) / equity, 100) : 0);
+
   for (const [name, allowed] of Object.entries(limits)) numbers[`limit_${name}`] = round(allowed, 100);
-  if (notional === 0 && boundBy === 'exposure') return deny('exposure_cap', 'The exposure cap is reached.', numbers);
+  const openRisk = openRiskOf(account, settings);
+  const capPct = openRiskCapPct(settings.risk);
+  numbers.open_risk_pct = pctOfEquity(openRisk);
+  if (capPct !== null) numbers.max_open_risk_pct = capPct;
+  if (notional === 0 && boundBy === 'exposure') return deny('exposure_cap', 'The exposure cap is reached.');
+  if (notional === 0 && boundBy === 'open_risk') {
+    const message = `${numbers.open_risk_pct}% of equity is at risk already, which leaves too little of the ${capPct}% that risk.maxOpenRiskPct allows.`;
+    return deny('open_risk_cap', message);
+  }
 
   // Fourteen digits drop the float noise that would turn 25 into 24.9999.
   const quantity = roundToStep(dec((notional / price).toPrecision(14)), instrument.quantityStep, 'down');
-  const value = quantity.toNumber() * price;
   const stopAt = stopPrice(side, proposal.stop, instrument.priceStep);
-  numbers.notional = round(value, 100);
-  // The stop is an order too: it must meet the minimums at its own price, after a fee taken in the base coin.
-  const kept = exchange.market === 'spot' ? quantity.times(1 - exchange.feeBps / 10_000) : quantity;
-  const sellable = roundToStep(kept, instrument.quantityStep, 'down');
-  const tooSmall = sellable.times(Math.min(price, Number(stopAt))).lt(instrument.minNotional);
-  if (sellable.eq(0) || sellable.lt(instrument.minQuantity) || tooSmall) {
-    const minimum = Math.max(Number(instrument.minNotional), Number(instrument.minQuantity) * price);
-    const message = `${LIMIT_NAMES[boundBy]} allows ${round(notional, 100)}, too little for the exchange's minimum of ${round(minimum, 100)} on the entry and its stop.`;
-    return deny('below_minimum', message.charAt(0).toUpperCase() + message.slice(1), { ...numbers, minimum });
-  }
+  numbers.notional = round(quantity.toNumber() * price, 100);
   if (signOf(side) * (price - Number(stopAt)) <= 0) {
-    return deny('stop_too_close', "The exchange's price step leaves no room for a stop.", numbers);
+    return deny('stop_too_close', "The exchange's price step leaves no room for a stop.");
+  }
+  const least = leastQuantity(instrument, Math.min(price, Number(stopAt)), settings.exchange);
+  if (quantity.lt(least)) {
+    numbers.minimum = Math.max(Number(instrument.minNotional), Number(instrument.minQuantity) * price);
+    const message = `${LIMIT_NAMES[boundBy]} allows ${round(notional, 100)}, too little for the exchange's minimum of ${round(numbers.minimum, 100)} on the entry and its stop.`;
+    return deny('below_minimum', message.charAt(0).toUpperCase() + message.slice(1));
   }
 
-  numbers.at_risk = round(value * (stop + roundTripCost(exchange)), 100);
+  const atRisk = quantity.toNumber() * lossAtStop(side, price, proposal.stop, settings.exchange);
+  numbers.at_risk = round(atRisk, 100);
+  numbers.open_risk_pct = pctOfEquity(openRisk + atRisk);
   return {
     kind: 'enter',
     side,

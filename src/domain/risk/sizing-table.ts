@@ -6,10 +6,15 @@ export function tierFor(confidence: number, { table }: Settings['risk']): { size
   return confidence >= table.mediumFrom ? table.medium : table.low;
 }
 
-/** A symbol's share of equity, from 0 to 1. Symbols with no share of their own split what is left. */
-export function allocationOf(symbol: string, { symbols, risk }: Settings): number {
+/**
+ * A symbol's share of equity, from 0 to 1. Symbols with no share of their own split what is left, among as many of them
+ * as can be held at once. It follows the settings alone: a symbol that is not listed yet, or no longer, leaves its share
+ * unused, so a live run and a replay size alike whatever each knows of the other symbols.
+ */
+export function allocationOf(symbol: string, { symbols, risk }: Settings, heldAtOnce = Infinity): number {
   const own = risk.allocationPct[symbol];
   if (own !== undefined) return own / 100;
   const set = Object.values(risk.allocationPct);
-  return (100 - set.reduce((sum, pct) => sum + pct, 0)) / 100 / Math.max(1, symbols.length - set.length);
+  const sharers = Math.min(heldAtOnce, Math.max(1, symbols.length - set.length));
+  return (100 - set.reduce((sum, pct) => sum + pct, 0)) / 100 / sharers;
 }

@@ -36,6 +36,9 @@ export const riskSchema = z.strictObject({
     .refine((shares) => Object.values(shares).reduce((a, b) => a + b, 0) <= 100, 'adds up to more than 100')
     .default({}),
   maxExposurePct: z.number().positive().max(1000).default(100),
+  /** What all positions and pending entries together may lose at their stops. */
+  maxOpenRiskPct: percent.optional(),
+  maxPositions: z.int().min(1).optional(),
   riskPerTradePct: percent.default(1),
   kellyFraction: z.number().positive().max(1).default(0.25),
   minRewardRisk: z.number().min(0).default(1.5),

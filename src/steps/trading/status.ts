@@ -1,12 +1,22 @@
 import type { Account, Lock, Position } from '../../domain/account/account.js';
 import { hasRestingStop, healthOf } from '../../domain/account/health.js';
-import { drawdownPct, equityOf, exposureOf, openProfitOf, profitOf } from '../../domain/account/ledger.js';
+import {
+  drawdownPct,
+  equityOf,
+  exposureOf,
+  openProfitOf,
+  openRiskOf,
+  openRiskPct,
+  positionRiskOf,
+  profitOf,
+} from '../../domain/account/ledger.js';
 import { passTime } from '../../domain/account/protections.js';
-import { type Decimal, toDecimal } from '../../domain/decimal.js';
+import { type Decimal, dec, toDecimal } from '../../domain/decimal.js';
 import { pendingOrder, type SymbolState } from '../../domain/orders/symbol-state.js';
 import { claimedAt, isUnresolved, type TrackedOrder } from '../../domain/orders/tracked-order.js';
 import type { Prediction } from '../../domain/records/prediction.js';
 import type { ExitReason, Trade } from '../../domain/records/trade.js';
+import { openRiskCapPct } from '../../domain/risk/budget.js';
 import type { Scoreboard } from '../../domain/scoring/scoreboard.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { isoTime } from '../../domain/time.js';
@@ -22,7 +32,7 @@ const TRADES_SHOWN = 5;
 type PositionStatus = Pick<
   Position,
   'id' | 'symbol' | 'side' | 'quantity' | 'entryPrice' | 'stop' | 'target' | 'trails' | 'mark' | 'reason'
-> & { openedAt: string; markedAt: string; pnl: Decimal; stopRests: boolean; closing: ExitReason | null };
+> & { openedAt: string; markedAt: string; pnl: Decimal; risk: Decimal; stopRests: boolean; closing: ExitReason | null };
 
 type TradeJson = Omit<Trade, 'entryTime' | 'exitTime' | 'stops'> & { entryTime: string; exitTime: string };
 
@@ -40,6 +50,12 @@ export interface Status {
   /** Since midnight in the schedule's zone. */
   today: Decimal;
   exposure: Decimal;
+  /** What positions and pending entries lose from their entries to their stops, costs included. */
+  openRisk: Decimal;
+  openRiskPct: number;
+  /** Null where there is no such limit. */
+  maxOpenRiskPct: number | null;
+  maxPositions: number | null;
   drawdownPct: number;
   positions: PositionStatus[];
   /** Every order but the stops that rest. */
@@ -65,13 +81,18 @@ export function tradeJson({ stops: _stops, ...trade }: Trade): TradeJson {
   return { ...trade, entryTime: isoTime(trade.entryTime), exitTime: isoTime(trade.exitTime) };
 }
 
-function positionStatus(account: Account, position: Position): PositionStatus {
+function amountOf(value: number): Decimal {
+  return dec(value).round(8).toFixed();
+}
+
+function positionStatus(account: Account, position: Position, settings: Settings): PositionStatus {
   const { id, symbol, side, quantity, entryPrice, stop, target, trails, mark, reason } = position;
   return {
     ...{ id, symbol, side, quantity, entryPrice, stop, target, trails, mark, reason },
     openedAt: isoTime(position.openedAt),
     markedAt: isoTime(position.markedAt),
     pnl: openProfitOf(position).toFixed(),
+    risk: amountOf(positionRiskOf(position, settings)),
     stopRests: hasRestingStop(account, symbol),
     closing: position.exit?.reason ?? null,
   };
@@ -126,8 +147,12 @@ export async function readStatus(core: Core): Promise<Status> {
     realised: account.realised,
     today: profitOf(account).minus(account.day.startProfit).round(8).toFixed(),
     exposure: exposureOf(account).toFixed(),
+    openRisk: amountOf(openRiskOf(account, settings)),
+    openRiskPct: openRiskPct(account, settings),
+    maxOpenRiskPct: openRiskCapPct(settings.risk),
+    maxPositions: settings.risk.maxPositions ?? null,
     drawdownPct: drawdownPct(account, settings),
-    positions: Object.values(account.positions).map((position) => positionStatus(account, position)),
+    positions: Object.values(account.positions).map((position) => positionStatus(account, position, settings)),
     locks: healthOf(account, now).locks.map((lock) => ({
       ...lock,
       until: lock.until === null ? null : isoTime(lock.until),
