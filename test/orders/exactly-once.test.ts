@@ -256,6 +256,19 @@ describe('no position without a stop', () => {
     expect(await t.trades()).toMatchObject([{ exitReason: 'by_hand', exitPrice: '100' }]);
   });
 
+  test('a sale by hand that the balance shows in two steps is booked whole at its fill', async () => {
+    const t = paperTrader();
+    await t.enter();
+    const sale = { venueId: 'web', time: START + MINUTE_MS, side: 'sell', quantity: '20', price: '110', feeQuote: '0' };
+    t.exchange.fills = async (_symbol, since) => (since < sale.time ? [sale] : []);
+    for (const holding of ['26', '11']) {
+      t.clock.time += 2 * MINUTE_MS;
+      t.exchange.holding = async () => holding;
+      await t.reconcile();
+    }
+    expect((await t.position()).closed).toMatchObject({ quantity: '20', cost: '2200' });
+  });
+
   test("a cancelled stop that the venue forgets does not make the user's earlier sale the position's", async () => {
     const t = paperTrader();
     let own = 500;

@@ -122,10 +122,15 @@ export function bookHandTrades(
   now: number,
 ): Account {
   const newest = closingFills(before, fills).reverse();
-  const { filled, cost, fee } = soldByHand(before, holding, newest, symbolState(account, before.symbol).dust, now);
+  const { dust } = symbolState(account, before.symbol);
+  const { filled, cost, fee } = soldByHand(before, holding, newest, dust, now);
+  // A balance that lags shows only part of a sale. Its fills then stay at hand to price the rest.
+  const lags = !isShared(before, dust) && filled.lt(newest.reduce((sum, fill) => sum.plus(fill.quantity), ZERO));
   const time = newest[0]?.time ?? now;
   const sale = { filled: filled.toFixed(), cost: cost.toFixed(), feeQuote: fee.toFixed(), feeBase: '0', time };
-  const rest = filled.gt(0) ? { ...reduced(before, sale, 'by_hand'), handFillsTo: time } : before;
+  const rest = filled.gt(0)
+    ? { ...reduced(before, sale, 'by_hand'), handFillsTo: lags ? before.handFillsTo : time }
+    : before;
   const audited = withPosition(account, {
     ...rest,
     audit: 'none',
