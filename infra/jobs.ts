@@ -85,7 +85,7 @@ const JOBS = {
   'accept-signal': { description: "Starts the run for another system's Signal", startsRuns: true, only: ['signal'] },
   notify: { description: 'Sends notices to the chat channels', secrets: 'chat', only: ['alert', 'alert-channel'] },
   'close-positions': { ...trader, description: 'Closes positions on request', only: TRADING, timeoutSeconds: 900 },
-  'check-exchange': { ...trader, description: 'Checks the region and the key', events: [], only: [] },
+  'check-exchange': { ...trader, description: 'Checks the region and the key', events: [], only: ['alert'] },
   'receive-chat': {
     description: "Receives Feishu's events",
     secrets: 'inbound',

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { MemoryStore } from '../../src/adapters/memory/memory-store.js';
 import { createEngine } from '../../src/local/engine.js';
 import { PREDICTIONS, TCA } from '../../src/ports/collections.js';
+import { readWaitingAlerts } from '../../src/steps/chat/read-waiting-alerts.js';
 import { createCommittee } from '../../src/wiring/committee.js';
 import { createCore } from '../../src/wiring/core.js';
 import { createExchange } from '../../src/wiring/exchange.js';
@@ -273,9 +274,10 @@ it('fails the call for a chat message that a channel refuses, which Lambda then 
 });
 
 it('keeps an alert in the table through a chat outage, and the minute’s tick has it sent once', async () => {
+  const waiting = () => readWaitingAlerts({ store: world.account.store, clock: cloud.clock });
   const outage = world.chat.script('feishu', ...Array(9).fill({ status: 503, body: 'down' }));
   const [decision] = await world.decidedBy(() => world.startExecution({ symbl: 'ETH/USDT' }));
-  expect((await cloud.tribunal('status', '--json')).json().alerts).toMatchObject([
+  expect(await waiting()).toMatchObject([
     { code: 'run_failed', waitsFor: [{ channel: 'feishu', problem: 'HTTP 503 down' }] },
   ]);
   outage.length = 0;
@@ -289,7 +291,7 @@ it('keeps an alert in the table through a chat outage, and the minute’s tick h
   expect(sent.filter((text) => text.includes(decision.id))).toEqual([
     expect.stringMatching(/failed[\s\S]*Raised: 2026-/),
   ]);
-  expect((await cloud.tribunal('status', '--json')).json().alerts).toEqual([]);
+  expect(await waiting()).toEqual([]);
 });
 
 describe('--aws', () => {
