@@ -5,7 +5,7 @@ import { splitSymbol } from '../../domain/market/instrument.js';
 import { checkModels } from '../../domain/models/check-models.js';
 import type { Decision } from '../../domain/records/decision.js';
 import type { Notice } from '../../domain/records/notice.js';
-import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
+import type { Settings } from '../../domain/settings/settings.js';
 import type { Trigger } from '../../domain/triggers/trigger.js';
 import { createEngine, IncompleteRecordError } from '../../local/engine.js';
 import { parseTrigger } from '../../steps/cycle/admit.js';
@@ -14,6 +14,7 @@ import type { Session } from '../../wiring/session.js';
 import type { MarketOptions } from '../files/market-options.js';
 import type { CommonOptions } from '../options.js';
 import { printResult } from '../output.js';
+import { parseSymbol } from '../parse-symbol.js';
 import { byHandTasks, unfinishedOrders } from './by-hand-tasks.js';
 import { decisionJson } from './decision-json.js';
 import { withProgress } from './progress.js';
@@ -23,12 +24,6 @@ interface DebateOptions extends CommonOptions, MarketOptions {
   at?: string;
   query?: string;
   execute?: boolean;
-}
-
-function parseSymbol(text: string): string {
-  const parsed = symbolSchema.safeParse(text);
-  if (!parsed.success) throw new InputError(`"${text}" is not a symbol. Write it BASE/QUOTE, such as BTC/USDT.`);
-  return parsed.data;
 }
 
 /** On paper, a symbol that is asked for may trade although it is not configured, if it fits the ledger's currency. */

@@ -30,6 +30,8 @@ export interface Check {
 
 export interface DoctorOptions extends AccountOptions {
   sendTest?: boolean;
+  /** A symbol, or true for the first that is configured. */
+  rehearse?: string | boolean;
 }
 
 /** Allows for Ollama loading a model, and for a Lambda's cold start. */

@@ -22,5 +22,10 @@ export function addSetupCommands(program: Command): void {
 
   addAccountCommand(program, 'doctor', 'check the settings, keys, models, feeds, exchange, clock, chat and AWS')
     .option('--send-test', 'also send a test message to every chat channel')
-    .action(async (options) => (await import('./doctor.js')).doctor(options));
+    .option('--rehearse [symbol]', 'instead, make one smallest trade on the demo account, and say what it proved')
+    .action(async (options) =>
+      options.rehearse !== undefined
+        ? (await import('./rehearse.js')).doctorRehearse(options)
+        : (await import('./doctor.js')).doctor(options),
+    );
 }
