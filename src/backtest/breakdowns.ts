@@ -1,8 +1,6 @@
 import { type Decimal, dec, toDecimal } from '../domain/decimal.js';
 import { round } from '../domain/market/window-facts.js';
 import type { Trade } from '../domain/records/trade.js';
-import { isoTime } from '../domain/time.js';
-import type { EquityPoint } from './performance.js';
 
 export interface TradeTotals {
   trades: number;
@@ -41,20 +39,19 @@ export function totalsBy(trades: readonly Trade[], groupOf: (trade: Trade) => st
   return Object.fromEntries(groups.sort((a, b) => b[1].trades - a[1].trades));
 }
 
-/** A mark at midnight ends the day before it, and so may end a month. */
-export function monthOf(time: number): string {
-  return isoTime(time - 1).slice(0, 7);
+export interface BestTrades {
+  /** Three, or as many as made a profit. */
+  trades: number;
+  pnl: Decimal;
+  /** Of the whole profit, so over 100 when the rest lost. Null when there was no profit. */
+  sharePct: number | null;
 }
 
-/** Each UTC month's change of equity, in percent. */
-export function monthlyReturns(points: readonly EquityPoint[]): Map<string, number> {
-  const returns = new Map<string, number>();
-  let before = (points[0] as EquityPoint).equity;
-  points.forEach(({ time, equity }, index) => {
-    const midMonth = index < points.length - 1 && new Date(time).getUTCDate() !== 1;
-    if (index === 0 || midMonth) return;
-    returns.set(monthOf(time), before > 0 ? round(100 * (equity / before - 1), 1e4) : 0);
-    before = equity;
-  });
-  return returns;
+export function bestOf(trades: readonly Trade[]): BestTrades {
+  const best = trades
+    .filter(({ pnl }) => Number(pnl) > 0)
+    .sort((a, b) => Number(b.pnl) - Number(a.pnl))
+    .slice(0, 3);
+  const [pnl, whole] = [sumOf(best, 'pnl'), Number(sumOf(trades, 'pnl'))];
+  return { trades: best.length, pnl, sharePct: whole > 0 ? round((100 * Number(pnl)) / whole, 100) : null };
 }

@@ -70,13 +70,14 @@ export class EquityCurve implements Curve {
     this.#addPoint(time);
   }
 
-  /** The part from the first point at or after `time`, measured as if nothing came before it. */
-  from(time: number): Curve {
+  /** The part from the first point at or after `time` to the last by `until`, measured as if nothing came before it. */
+  from(time: number, until = Number.POSITIVE_INFINITY): Curve {
     const first = countWhile(this.points, (point) => point.time < time);
-    const points = this.points.slice(first);
+    const end = countWhile(this.points, (point) => point.time <= until);
+    const points = this.points.slice(first, end);
     let peak = points[0]?.equity ?? 0;
     let maxDrawdown = 0;
-    for (const { high, low, fall } of this.#stretches.slice(first)) {
+    for (const { high, low, fall } of this.#stretches.slice(first, end - 1)) {
       maxDrawdown = Math.max(maxDrawdown, fall, peak > 0 ? 1 - low / peak : 0);
       peak = Math.max(peak, high);
     }

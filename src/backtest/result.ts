@@ -3,8 +3,10 @@ import { round } from '../domain/market/window-facts.js';
 import type { ExitReason, Trade } from '../domain/records/trade.js';
 import type { Scoreboard } from '../domain/scoring/scoreboard.js';
 import { isoTime } from '../domain/time.js';
-import { monthlyReturns, monthOf, sumOf, type TradeTotals, totalsBy, totalsOf } from './breakdowns.js';
+import { type BestTrades, bestOf, sumOf, type TradeTotals, totalsBy, totalsOf } from './breakdowns.js';
+import { type Month, monthsOf, type Year, yearsOf } from './calendar.js';
 import { cutoffCaveat, dataCaveats, runCaveats } from './caveats.js';
+import { findingsOf } from './findings.js';
 import { knowledgeEnd, type ModelFigures, modelFiguresOf, speakersOf } from './model-figures.js';
 import { notReplayed } from './not-replayed.js';
 import { type EquityPoint, type Performance, performanceOf } from './performance.js';
@@ -15,16 +17,18 @@ export interface Metrics extends Performance, Omit<TradeTotals, 'pnl'> {
   /** The share of decisions that placed no order. A failed run is no hold and is left out. */
   holdRatePct: number;
   timeInMarketPct: number;
+  /** The positions' value in percent of equity: its mean over the whole period, and its highest. */
+  meanExposurePct: number;
+  maxExposurePct: number;
+  /** What an entry stood to lose at its first stop, in percent of equity. */
+  meanRiskPct: number | null;
 }
 
-interface Month {
-  month: string;
-  returnPct: number;
-  buyAndHoldPct: number;
-  /** Those that closed in the month. */
-  trades: number;
-  /** Null when no model spoke, or its cutoff is not known. */
-  beforeCutoff: boolean | null;
+interface SymbolTotals extends TradeTotals {
+  decisions: number;
+  /** Its time in the basket. Both are null if it was never decided. */
+  from: string | null;
+  to: string | null;
 }
 
 type TradeLine = Omit<Trade, 'entryTime' | 'exitTime' | 'exitReason' | 'stops'> & {
@@ -61,9 +65,17 @@ export interface BacktestResult {
   warnings: string[];
   /** What a live run would have acted on, and this replay could not. */
   notReplayed: string[];
+  findings: string[];
+  bestTrades: BestTrades;
+  /** When each closed. Live, it would have waited for `resume`. */
+  drawdownLocks: string[];
   byRegime: Record<string, TradeTotals & { decisions: number }>;
   byExitReason: Record<string, TradeTotals>;
-  bySymbol: Record<string, TradeTotals>;
+  bySymbol: Record<string, SymbolTotals>;
+  bySide: Record<string, TradeTotals>;
+  /** By the limit that set each entry's size. */
+  bySizeLimit: Record<string, TradeTotals>;
+  byYear: Year[];
   byMonth: Month[];
   /** Each agent's hit rate and Brier score, and what each gate saved or cost. */
   scoreboard: Scoreboard;
@@ -75,25 +87,27 @@ export interface BacktestResult {
 export function metricsOf({ curve, trades, tally, period, exposed }: Backtest): Metrics {
   const { pnl: _, ...totals } = totalsOf(trades);
   const { decided, skipped } = tally.statuses;
+  const risks = [...tally.entries.values()].map(({ riskPct }) => riskPct);
   return {
     ...performanceOf(curve, trades.length > 0),
     ...totals,
     holdRatePct: round((100 * tally.held) / Math.max(1, decided + skipped), 100),
     timeInMarketPct: round((100 * exposed.ms) / (period.end - period.start), 100),
+    meanExposurePct: round((100 * exposed.shareMs) / (period.end - period.start), 100),
+    maxExposurePct: round(100 * exposed.mostShare, 100),
+    meanRiskPct: risks.length === 0 ? null : round(risks.reduce((a, b) => a + b) / risks.length, 1e4),
   };
 }
 
-function monthsOf({ curve, buyAndHold, trades }: Backtest, known: number | null): Month[] {
-  const held = monthlyReturns(buyAndHold.points);
-  const closed = new Map<string, number>();
-  for (const { exitTime } of trades) closed.set(monthOf(exitTime), (closed.get(monthOf(exitTime)) ?? 0) + 1);
-  return [...monthlyReturns(curve.points)].map(([month, returnPct]) => ({
-    month,
-    returnPct,
-    buyAndHoldPct: held.get(month) ?? 0,
-    trades: closed.get(month) ?? 0,
-    beforeCutoff: known === null ? null : Date.parse(month) < known,
-  }));
+/** Every symbol, the most profitable first. */
+function symbolsOf({ replay, period, trades, tally }: Backtest): Record<string, SymbolTotals> {
+  const traded = totalsBy(trades, ({ symbol }) => symbol);
+  const rows = replay.settings.symbols.map((symbol): [string, SymbolTotals] => {
+    const stay = period.stays.get(symbol);
+    const span = { from: stay ? isoTime(stay.from) : null, to: stay ? isoTime(stay.to) : null };
+    return [symbol, { ...span, decisions: tally.symbols.get(symbol) ?? 0, ...(traded[symbol] ?? totalsOf([])) }];
+  });
+  return Object.fromEntries(rows.sort(([, a], [, b]) => Number(b.pnl) - Number(a.pnl)));
 }
 
 export function dailyEquity({ curve, buyAndHold }: Backtest): { time: number; equity: number; buyAndHold: number }[] {
@@ -115,7 +129,8 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
   const cutoff = knowledgeEnd(settings);
   const known = typeof cutoff === 'number' ? cutoff : null;
   const pnl = sumOf(trades, 'pnl');
-  return {
+  const sides = settings.exchange.market === 'spot' ? ['long'] : ['long', 'short'];
+  const figures: Omit<BacktestResult, 'findings'> = {
     symbols: settings.symbols,
     from: isoTime(period.start),
     to: isoTime(period.end),
@@ -153,13 +168,18 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
     model: modelFiguresOf(backtest),
     warnings: [...cutoffCaveat(settings, period), ...dataCaveats(backtest, histories), ...runCaveats(backtest)],
     notReplayed: notReplayed(settings, histories),
+    bestTrades: bestOf(trades),
+    drawdownLocks: backtest.drawdownLocks.map(isoTime),
     byRegime: Object.fromEntries(
       [...tally.regimes]
         .sort((a, b) => b[1] - a[1])
         .map(([name, decisions]) => [name, { decisions, ...totalsOf(trades.filter(({ regime }) => regime === name)) }]),
     ),
     byExitReason: totalsBy(trades, exitReason),
-    bySymbol: totalsBy(trades, ({ symbol }) => symbol),
+    bySymbol: symbolsOf(backtest),
+    bySide: Object.fromEntries(sides.map((name) => [name, totalsOf(trades.filter(({ side }) => side === name))])),
+    bySizeLimit: totalsBy(trades, ({ id }) => tally.entries.get(id)?.limit ?? 'unknown'),
+    byYear: yearsOf(backtest),
     byMonth: monthsOf(backtest, known),
     scoreboard: backtest.scoreboard,
     trades: trades.map((trade) => {
@@ -173,4 +193,5 @@ export function resultOf(backtest: Backtest, histories: Histories): BacktestResu
     }),
     equity: dailyEquity(backtest).map((point) => ({ ...point, time: isoTime(point.time) })),
   };
+  return { ...figures, findings: findingsOf(figures, settings) };
 }

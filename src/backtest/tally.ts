@@ -8,6 +8,9 @@ import type { ModelReply } from '../ports/model.js';
 export class Tally {
   readonly statuses = { decided: 0, skipped: 0, failed: 0 };
   readonly triggers = new Map<TriggerKind, number>();
+  readonly symbols = new Map<string, number>();
+  /** By the id of each entry: the limit that set its size, and its risk in percent of equity. */
+  readonly entries = new Map<string, { limit: string; riskPct: number }>();
   held = 0;
   readonly holdCodes = new Map<string, number>();
   readonly regimes = new Map<RegimeName, number>();
@@ -30,7 +33,7 @@ export class Tally {
     this.latencyMs += latencyMs;
   }
 
-  add({ trigger, status, error, briefing, action, usage, bull, bear }: Decision): void {
+  add({ id, symbol, trigger, status, error, briefing, action, usage, bull, bear }: Decision): void {
     this.statuses[status] += 1;
     this.triggers.set(trigger, (this.triggers.get(trigger) ?? 0) + 1);
     if (status === 'failed') this.lastError = error;
@@ -38,6 +41,11 @@ export class Tally {
       this.held += 1;
       this.holdCodes.set(action.code, (this.holdCodes.get(action.code) ?? 0) + 1);
     }
+    if (action.kind === 'enter') {
+      const { at_risk: atRisk = 0, equity = 1 } = action.numbers;
+      this.entries.set(id, { limit: action.code, riskPct: (100 * atRisk) / equity });
+    }
+    this.symbols.set(symbol, (this.symbols.get(symbol) ?? 0) + 1);
     const regime = briefing?.snapshot.regime.name;
     if (regime) this.regimes.set(regime, (this.regimes.get(regime) ?? 0) + 1);
     if (usage.calls === 0) return;

@@ -1,6 +1,7 @@
 import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { expect, it } from 'vitest';
-import { monthlyReturns, totalsOf } from '../../src/backtest/breakdowns.js';
+import { totalsOf } from '../../src/backtest/breakdowns.js';
+import { monthlyReturns } from '../../src/backtest/calendar.js';
 import { EquityCurve, performanceOf } from '../../src/backtest/performance.js';
 import { DAY_MS, HOUR_MS } from '../../src/domain/time.js';
 

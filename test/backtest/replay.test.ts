@@ -119,6 +119,8 @@ it('stops at a failed decision on rules, and does not count it as a hold', async
 describe('naming symbols', () => {
   it.each([
     [[], ['eth'], ['SOL/USDC']],
+    [[], ['ETHUSDT-4h.csv'], ['ETH/USDT']],
+    [[], ['SOL-USD.csv'], ['SOL/USDC']],
     [['eth/usdt'], ['x.csv'], ['ETH/USDT']],
     [
       [],

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { mostTraded } from '../../src/adapters/ccxt/most-traded.js';
 import { ReplayClock } from '../../src/adapters/clock/clocks.js';
 import { readMarket } from '../../src/adapters/files/market-folder.js';
 import { fetchHistory } from '../../src/cli/history/fetch-history.js';
@@ -153,4 +154,79 @@ test('the command prints one JSON document', async () => {
   expect(readFileSync(join(cwd, folder, 'funding.csv'), 'utf8')).toMatch(
     /^timestamp,funding_rate\n1751328000000,0.0001\n/,
   );
+});
+
+const TWO_DAYS = ['--from', '2025-07-01', '--to', '2025-07-03'];
+
+async function basketSetUp(options) {
+  const { venue } = await setUp(options);
+  const cwd = scratch();
+  writeConfig(cwd, { exchange: venue.settings });
+  return { venue, cwd, run: (...args) => tribunal(args, { cwd }) };
+}
+
+test('several symbols make a basket, which one failure does not stop and a later run extends', async () => {
+  const { run } = await basketSetUp();
+  const first = await run('download', 'BTC/USDT', 'BTX/USDT', 'ETH/USDT', '--out', 'coins', ...TWO_DAYS);
+  expect(first.code).toBe(1);
+  expect(first.stdout).toMatch(/2 of 3 symbols.*flatters the past.*Next: tribunal backtest --market coins/s);
+  expect(first.stderr).toMatch(/error: 1 of 3 symbols were not downloaded.\nBTX\/USDT: .*Did you mean/);
+
+  await run('download', 'BNB/USDT', '--out', 'coins', ...TWO_DAYS);
+  const { markets } = (
+    await run('download', '--out', 'coins', '--from', '2025-05-20', '--to', '2025-07-03', '--json')
+  ).json();
+  expect(markets.map(({ added }) => added)).toEqual([42 * 24, 42 * 24, 42 * 24]);
+  expect((await run('backtest', '--market', 'coins', '--json')).json().symbols).toEqual([
+    'BNB/USDT',
+    'BTC/USDT',
+    'ETH/USDT',
+  ]);
+  expect((await run('download', 'BTC/USDT,ETH/USDT', '--out', 'coins/BTCUSDT')).stderr).toContain('holds one market');
+});
+
+test('a ban ends a basket’s download, and no further symbol is asked for', async () => {
+  const { venue, run } = await basketSetUp();
+  venue.failNext({ match: /klines/, status: 451, times: 99 });
+  const { failed } = (await run('download', 'BTC/USDT', 'ETH/USDT', ...TWO_DAYS, '--json')).json();
+  expect(failed.map(({ error }) => error)).toEqual([
+    expect.stringMatching(/region/),
+    expect.stringMatching(/^Not tried/),
+  ]);
+  expect(venue.requests.filter(({ route }) => /klines/.test(route))).toHaveLength(1);
+});
+
+test('the most traded leave out stablecoins and leveraged tokens', async () => {
+  const turnover = { USDC: 99, DAI: 98, NEWPEG: 97, BTCUP: 96, ETH3L: 95, PAXG: 94, ETH: 9, JUP: 8, BTC: 7, BNB: 6 };
+  const { venue, run } = await basketSetUp({
+    coins: Object.fromEntries(Object.keys(turnover).map((base) => [base, 50])),
+  });
+  const body = Object.entries(turnover).map(([base, quoteVolume]) => {
+    const [lowPrice, highPrice] = base === 'NEWPEG' ? ['0.9991', '1.0004'] : ['48', '52'];
+    return {
+      symbol: `${base}USDT`,
+      lowPrice,
+      highPrice,
+      lastPrice: highPrice,
+      bidPrice: lowPrice,
+      bidQty: '1',
+      volume: '1',
+      quoteVolume: String(quoteVolume),
+    };
+  });
+  venue.failNext({ match: /ticker\/24hr/, status: 200, body });
+  const { folder, markets } = (await run('download', '--top', '3', ...TWO_DAYS, '--json')).json();
+  expect(markets.map(({ symbol }) => symbol)).toEqual(['ETH/USDT', 'JUP/USDT', 'BTC/USDT']);
+  expect(folder).toBe(join('data', 'markets', 'top3-binance-spot-1h'));
+});
+
+test('OKX’s perpetuals are ranked by value, although it counts contracts', async () => {
+  const { venue } = await setUp({ id: 'okx', market: 'perpetual' });
+  const ticker = (base, last, vol24h) => ({ instType: 'SWAP', instId: `${base}-USDT-SWAP`, last, vol24h });
+  const data = [ticker('ETH', '3000', '500'), ticker('BTC', '60000', '400')];
+  venue.failNext({ match: /tickers/, status: 200, body: { code: '0', msg: '', data } });
+  expect(await mostTraded({ ...venue.settings, market: 'perpetual', mode: 'paper' }, 'USDT', 5)).toEqual([
+    'BTC/USDT',
+    'ETH/USDT',
+  ]);
 });

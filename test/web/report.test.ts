@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { parseSettings } from '../../src/config/parse-settings.js';
 import { DAY_MS } from '../../src/domain/time.js';
 import { fromColumns, toColumns } from '../../src/web/columns.js';
 import { equityCurve } from '../../src/web/equity-curve.js';
@@ -66,12 +67,20 @@ test('where wordy debates do not fit, the trades and the newest holds stay', () 
   expect(kept).toEqual([...ids(false), ...ids(true).slice(0, -leftOut.debates)]);
 });
 
-test('buy and hold splits the capital equally, and keeps a late symbol’s share in cash', () => {
-  const mark = (day, symbol, price, profit) => ({ time: day * DAY_MS, symbol, price, profit });
-  const marks = [mark(0, 'A', 10, 0), mark(1, 'A', 12, 5), mark(1, 'B', 200, 5), mark(2, 'B', 100, -20)];
-  expect(equityCurve(marks, 1000).map(({ equity, buyAndHold }) => [equity, buyAndHold])).toEqual([
+test('buy and hold takes in a late symbol, and sells one that was dropped', () => {
+  const mark = (day, symbol, price, profit) => ({ time: day * DAY_MS, symbol: `${symbol}/USDT`, price, profit });
+  const marks = [
+    mark(0, 'A', 10, 0),
+    mark(1, 'A', 12, 5),
+    mark(1, 'B', 200, 5),
+    mark(2, 'B', 100, -20),
+    mark(3, 'A', 24, 0),
+  ];
+  const settings = parseSettings({ symbols: ['A/USDT'], capital: 1000, exchange: { feeBps: 0, slippageBps: 0 } });
+  expect(equityCurve(marks, settings).map(({ equity, buyAndHold }) => [equity, buyAndHold])).toEqual([
     [1000, 1000],
-    [1005, 1100],
-    [980, 850],
+    [1005, 1200],
+    [980, 900],
+    [1000, 1800],
   ]);
 });

@@ -80,7 +80,8 @@ test("the equity curve has a point a day, at the account's equity and the day's 
   expect(curve).toHaveLength(131);
   expect(equity).not.toBe(10_000);
   expect(curve.at(-1).equity).toBeCloseTo(equity);
-  expect(curve.at(-1).buyAndHold).toBeCloseTo((10_000 * decisions.at(-1).briefing.price) / decisions[0].briefing.price);
+  const bought = 10_000 / (1.001 * 1.0002);
+  expect(curve.at(-1).buyAndHold).toBeCloseTo((bought * decisions.at(-1).briefing.price) / decisions[0].briefing.price);
   expect(await read('api/equity')).toEqual(curve);
 });
 

@@ -1,6 +1,6 @@
-import { readdir } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { InputError, messageOf } from '../../domain/errors.js';
+import { InputError } from '../../domain/errors.js';
 import { listed } from '../../domain/listed.js';
 import { timeframeMs } from '../../domain/market/candle.js';
 import { COIN_NAMES } from '../../domain/market/coin-names.js';
@@ -8,12 +8,13 @@ import type { MarketHistory } from '../../domain/market/history.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
 import type { FileOptions } from './file-options.js';
-import { findFile, type MarketFiles, readMarket } from './market-folder.js';
+import { isMarketFolder, type MarketFiles, readMarket } from './market-folder.js';
 import { type MarketName, readMarketName, TABLE_FILE } from './market-name.js';
 import { type Origin, originOf } from './origin.js';
 import { remedyFor } from './read-text.js';
+import { ShapeError } from './table.js';
 
-export interface BasketMarket extends MarketFiles, Pick<MarketHistory, 'candles'> {
+export interface BasketMarket extends MarketFiles {
   timeframe: MarketHistory['timeframe'];
   path: string;
   origin: Origin | undefined;
@@ -40,23 +41,27 @@ function namesOf(entries: readonly { path: string }[]): string {
   return listed(entries.map(({ path }) => basename(path)));
 }
 
+function isFolder(path: string): Promise<boolean> {
+  return stat(path).then(
+    (stats) => stats.isDirectory(),
+    () => false,
+  );
+}
+
 /** A folder with no candles.csv of its own. */
 export async function isBasket(path: string): Promise<boolean> {
-  const names = await readdir(path).catch(() => null);
-  return names !== null && !findFile(path, names, 'candles');
+  return (await isFolder(path)) && !(await isMarketFolder(path));
 }
 
 async function entryAt(path: string, usualQuote: string): Promise<Entry | undefined> {
-  const inside = await readdir(path).catch(() => null);
   const origin = await originOf(path);
   if (origin) return { path, origin, ...splitSymbol(origin.symbol), timeframe: origin.timeframe };
   const name = readMarketName(path, usualQuote);
   // A coin in a format that cannot be read gets the reader's remedy.
   const isFile = TABLE_FILE.test(path) || (name.quote !== undefined && remedyFor(path) !== undefined);
-  const isMarket = inside ? findFile(path, inside, 'candles') : isFile && !NOT_CANDLES.test(path);
-  return isMarket && symbolSchema.safeParse(`${name.base}/${usualQuote}`).success
-    ? { path, origin, ...name }
-    : undefined;
+  const isMarket = (await isFolder(path)) ? await isMarketFolder(path) : isFile && !NOT_CANDLES.test(path);
+  const isNamed = symbolSchema.safeParse(`${name.base}/${usualQuote}`).success;
+  return isMarket && isNamed ? { path, origin, ...name } : undefined;
 }
 
 /** One ledger has one currency: the wanted one if any name states it, or else the commonest. */
@@ -81,6 +86,12 @@ function chooseFile(symbol: string, entries: Entry[], { timeframe }: Choice): En
   );
 }
 
+export function requireSymbols(folder: string, wanted: readonly string[], held: readonly string[]): void {
+  const missing = wanted.filter((symbol) => !held.includes(symbol));
+  if (missing.length === 0) return;
+  throw new InputError(`${folder} has no candles of ${listed(missing)}. It holds ${listed(held, 20)}.`);
+}
+
 /** Reads a folder with one candle file or market folder a symbol: all of them, or the `named` ones. */
 export async function readBasket(
   folder: string,
@@ -102,10 +113,7 @@ export async function readBasket(
     if (!foreign.includes(entry)) bySymbol.set(symbol, [...(bySymbol.get(symbol) ?? []), entry]);
   }
   const held = [...bySymbol.keys()].sort();
-  const missing = named.filter((symbol) => !bySymbol.has(symbol));
-  if (missing.length > 0 && held.length > 0) {
-    throw new InputError(`${folder} has no candles of ${listed(missing)}. It holds ${listed(held, 20)}.`);
-  }
+  if (held.length > 0) requireSymbols(folder, named, held);
 
   const markets = new Map<string, BasketMarket>();
   const passedOver: Entry[] = [];
@@ -115,13 +123,17 @@ export async function readBasket(
     const entry = chooseFile(symbol, files, choice);
     const { path, origin } = entry;
     passedOver.push(...files.filter((other) => other !== entry));
+    if (origin && named.length === 0 && !(await isMarketFolder(path))) {
+      warnings.push(`Left out ${symbol}, whose download did not finish. Run \`tribunal download --out ${folder}\`.`);
+      continue;
+    }
     try {
       markets.set(symbol, { ...(await readMarket(path, options)), path, origin });
     } catch (error) {
       // results.csv is no coin. A file that surely is one must not drop out of the test.
       const isCoin = named.length > 0 || entry.quote !== undefined || entry.base in COIN_NAMES;
-      if (isCoin || !(error instanceof InputError)) throw error;
-      warnings.push(`Left out ${basename(path)}, which could not be read as candles: ${messageOf(error)}`);
+      if (isCoin || !(error instanceof ShapeError)) throw error;
+      warnings.push(`Left out ${basename(path)}, which holds no candles.`);
     }
   }
   if (passedOver.length > 0) {

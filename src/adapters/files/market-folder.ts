@@ -28,11 +28,15 @@ function candleNotes({ candles, gaps, repeats, conflicts }: CandleFile): string[
 }
 
 /** `Fear-Greed.CSV` is found as `fear_greed`. */
-export function findFile(folder: string, entries: string[], name: string): string | undefined {
+function findFile(folder: string, entries: string[], name: string): string | undefined {
   const pattern = new RegExp(`^${name.replace('_', '[-_ ]?')}\\.(csv|tsv|jsonl?)(\\.gz)?$`, 'i');
   const [entry, other] = entries.filter((candidate) => pattern.test(candidate));
   if (other) throw new InputError(`${folder} holds both ${entry} and ${other}. Keep one of them.`);
   return entry && join(folder, entry);
+}
+
+export async function isMarketFolder(path: string): Promise<boolean> {
+  return findFile(path, await readdir(path).catch(() => []), 'candles') !== undefined;
 }
 
 /** A candle file or a market folder, as it was read. */

@@ -22,6 +22,9 @@ export interface Shape {
 /** A problem in one row. The table adds the file and the line. */
 export class RowError extends InputError {}
 
+/** The file is not the kind of table that was expected at all. */
+export class ShapeError extends InputError {}
+
 /** `Volume (BTC)`, `<CLOSE>` and `open_time` become `volume`, `close` and `opentime`. */
 function columnName(cell: string): string {
   return cell
@@ -127,5 +130,5 @@ export function readTable(file: string, { isHeader, bareWidth, holdsText, expect
     if (bareTimeColumn(sheet.head[index] ?? []) >= 0) return new Table(file, sheet, [], index);
   }
   const start = /\S.{0,80}/.exec(text)?.[0];
-  throw new InputError(`${file} ${start ? `starts with ${quoted(start)}` : 'is empty'}. It should hold ${expected}.`);
+  throw new ShapeError(`${file} ${start ? `starts with ${quoted(start)}` : 'is empty'}. It should hold ${expected}.`);
 }

@@ -1,9 +1,11 @@
+import { isBasket, readBasket } from '../../adapters/files/basket-folder.js';
 import type { FileOptions } from '../../adapters/files/file-options.js';
 import { type MarketFiles, readMarketFiles } from '../../adapters/files/market-folder.js';
 import type { Candle } from '../../domain/market/candle.js';
 import { isoTime } from '../../domain/time.js';
 import type { CommonOptions } from '../options.js';
-import { printResult } from '../output.js';
+import { plain, printResult } from '../output.js';
+import { tableLines } from '../table.js';
 
 const GAPS_LISTED = 10;
 
@@ -82,7 +84,33 @@ function describe({ candles, timeframe, first, last, longestGaps, series, notes 
   return (notes.length ? [...lines, '', ...notes] : lines).join('\n');
 }
 
+function describeBasket(symbols: Record<string, Inspection>, warnings: string[]): string {
+  const all = Object.entries(symbols);
+  const rows = all.map(([symbol, { candles, timeframe, first, last, gaps, missingCandles }]) => [
+    symbol,
+    String(candles),
+    timeframe ?? '',
+    first.time.slice(0, 10),
+    last.time.slice(0, 10),
+    String(gaps),
+    String(missingCandles),
+  ]);
+  const notes = [...all.flatMap(([symbol, { notes }]) => notes.map((note) => `${symbol}: ${note}`)), ...warnings];
+  const table = tableLines(['', 'Candles', 'Timeframe', 'First', 'Last', 'Gaps', 'Missing'], rows);
+  return (notes.length ? [...table, '', ...notes.map(plain)] : table).join('\n');
+}
+
+async function inspectBasket(folder: string, options: CommonOptions & FileOptions): Promise<void> {
+  const { loadConfig } = await import('../../config/load-config.js');
+  const { markets, warnings } = await readBasket(folder, [], (await loadConfig(options)).settings, options);
+  const symbols = Object.fromEntries(
+    [...markets].map(([symbol, market]) => [symbol, { path: market.path, ...inspectionOf(market) }]),
+  );
+  printResult(options.json, { symbols, notes: warnings }, () => describeBasket(symbols, warnings));
+}
+
 export async function inspect(path: string, options: CommonOptions & FileOptions): Promise<void> {
+  if (await isBasket(path)) return inspectBasket(path, options);
   const inspection = inspectionOf(await readMarketFiles(path, options));
   printResult(options.json, inspection, () => describe(inspection));
 }

@@ -13,6 +13,8 @@ export function addFileOptions(command: Command): Command {
 }
 
 export function addMarketOptions(command: Command, { required = false } = {}): Command {
-  const market = new Option('--market <path>', 'a candle file or a market folder').makeOptionMandatory(required);
+  const market = new Option('--market <path>', 'a candle file, a market folder or a basket').makeOptionMandatory(
+    required,
+  );
   return addFileOptions(command.addOption(market));
 }

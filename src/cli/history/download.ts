@@ -1,81 +1,39 @@
 import { join } from 'node:path';
-import { systemClock } from '../../adapters/clock/clocks.js';
-import { describeOrigin, folderName, type Origin, readOrigin } from '../../adapters/files/origin.js';
+import { isMarketFolder } from '../../adapters/files/market-folder.js';
+import { folderName, readOrigin } from '../../adapters/files/origin.js';
 import { parseTimeOption } from '../../adapters/files/parse-time.js';
 import { loadConfig } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
-import type { Timeframe } from '../../domain/market/candle.js';
-import { type Settings, symbolSchema } from '../../domain/settings/settings.js';
-import { isoDate, isoTime } from '../../domain/time.js';
-import type { CommonOptions } from '../options.js';
-import { plain, printProgress, printResult } from '../output.js';
-import { fetchHistory } from './fetch-history.js';
-import type { Download } from './fetch-missing.js';
+import { parseSymbols } from '../files/parse-symbols.js';
+import { plain, printResult } from '../output.js';
+import { downloadBasket, heldIn } from './download-basket.js';
+import { type DownloadOptions, downloadSymbol, nextStep, originFor } from './download-symbol.js';
+import { notThisFolder } from './history-folder.js';
 
-interface DownloadOptions extends CommonOptions {
-  out?: string;
-  from?: string;
-  to?: string;
-  timeframe?: string;
-  exchange?: string;
-  type?: Origin['market'];
-}
-
-const PROGRESS_EVERY_MS = 2000;
-
-/** What was asked for outright, else what the folder already holds, else the settings. */
-function originOf(
-  symbol: string | undefined,
-  options: DownloadOptions,
-  held: Origin | undefined,
-  settings: Settings,
-): Origin {
-  const parsed = symbolSchema.safeParse(symbol ?? held?.symbol ?? settings.symbols[0]);
-  if (!parsed.success) throw new InputError(`The symbol "${symbol}" ${parsed.error.issues[0]?.message}.`);
-  return {
-    format: 1,
-    exchange: options.exchange?.toLowerCase() ?? held?.exchange ?? settings.exchange.id,
-    market: options.type ?? held?.market ?? settings.exchange.market,
-    symbol: parsed.data,
-    // A capital M is a month.
-    timeframe: (options.timeframe?.replace(/[HD]$/, (unit) => unit.toLowerCase()) ??
-      held?.timeframe ??
-      '1h') as Timeframe,
-  };
-}
-
-function progressLines(): Download['onProgress'] {
-  let printedAt = performance.now();
-  return (time, share) => {
-    if (performance.now() - printedAt < PROGRESS_EVERY_MS) return;
-    printedAt = performance.now();
-    printProgress(`  ${String(Math.floor(100 * share)).padStart(3)}%  up to ${isoDate(time)}`);
-  };
-}
-
-export async function download(symbol: string | undefined, options: DownloadOptions): Promise<void> {
+export async function download(named: readonly string[], options: DownloadOptions): Promise<void> {
   const { settings } = await loadConfig(options);
-  const from = options.from === undefined ? undefined : parseTimeOption(options.from, '--from');
-  const to = options.to === undefined ? undefined : parseTimeOption(options.to, '--to');
-  const origin = originOf(symbol, options, options.out ? await readOrigin(options.out) : undefined, settings);
-  const folder = options.out || join(options.dataDir, 'markets', folderName(origin));
+  const { out, top } = options;
+  const symbols = [...new Set(parseSymbols(named))];
+  if (top && symbols.length > 0) throw new InputError('Give either symbols or --top, not both.');
+  const span = {
+    from: options.from === undefined ? undefined : parseTimeOption(options.from, '--from'),
+    to: options.to === undefined ? undefined : parseTimeOption(options.to, '--to'),
+    baseUrl: settings.exchange.baseUrl,
+  };
+  const held = out ? await readOrigin(out) : undefined;
+  const several = top !== undefined || symbols.length > 1;
+  if (out && (held || (await isMarketFolder(out)))) {
+    if (several) throw notThisFolder(`${out} holds one market, so it cannot take several`);
+  } else if (several || (out && (await heldIn(out)).size > 0)) return downloadBasket(symbols, options, settings, span);
 
-  printProgress(plain(`Downloading ${describeOrigin(origin)}`));
-  const { baseUrl } = settings.exchange;
-  const request = { folder, origin, baseUrl, from, to, clock: systemClock, onProgress: progressLines() };
-  const { candles, funding, added, notes } = await fetchHistory(request);
-
-  const [first, last] = [candles[0], candles.at(-1)].map((candle) => isoTime(candle?.time ?? 0));
-  const { format: _, ...market } = origin;
-  const counts = { candles: candles.length, added, fundingRates: funding.length };
-  printResult(options.json, { folder, ...market, ...counts, first, last, notes }, () =>
+  const origin = originFor(symbols[0] ?? held?.symbol ?? (settings.symbols[0] as string), options, held, settings);
+  const fetched = await downloadSymbol(out || join(options.dataDir, 'markets', folderName(origin)), origin, span);
+  const { folder, candles, added, fundingRates, first, last, notes } = fetched;
+  printResult(options.json, fetched, () =>
     [
-      `${folder}: ${candles.length} candles (${added} new) and ${funding.length} funding rates, ${first} to ${last}`,
+      `${folder}: ${candles} candles (${added} new) and ${fundingRates} funding rates, ${first} to ${last}`,
       ...notes,
-      `Next: tribunal backtest ${origin.symbol} --market ${folder}`,
-      ...(origin.market === settings.exchange.market
-        ? []
-        : [`  (with exchange.market: ${origin.market} in the settings)`]),
+      ...nextStep([origin.symbol], folder, origin.market, settings),
     ]
       .map(plain)
       .join('\n'),

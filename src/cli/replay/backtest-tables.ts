@@ -46,6 +46,10 @@ function totalsCells({ trades, winRatePct, profitFactor, meanR, pnl }: TradeTota
   return [count(trades), percent(winRatePct), fixed(profitFactor), fixed(meanR), money(pnl)];
 }
 
+function decidedRow([name, totals]: [string, TradeTotals & { decisions: number }]): string[] {
+  return [name, count(totals.decisions), ...totalsCells(totals)];
+}
+
 function totalsTable(title: string, groups: Record<string, TradeTotals>): Table {
   return {
     title,
@@ -62,27 +66,44 @@ function besideHold(title: string, { metrics, buyAndHold }: Record<'metrics' | '
   return { title, columns: ['', ...PERFORMANCE], rows };
 }
 
+function yearTable({ byYear }: BacktestResult): Table {
+  return {
+    title: 'By year',
+    columns: ['', 'Return', 'Buy and hold', 'Sharpe', 'Max drawdown', 'Trades', 'Won'],
+    rows: byYear.map(({ year, returnPct, buyAndHoldPct, sharpe, maxDrawdownPct, trades, winRatePct }) => [
+      year,
+      change(returnPct),
+      change(buyAndHoldPct),
+      fixed(sharpe),
+      percent(maxDrawdownPct),
+      count(trades),
+      percent(winRatePct),
+    ]),
+  };
+}
+
+function symbolTable({ bySymbol }: BacktestResult): Table {
+  return {
+    title: 'By symbol',
+    columns: ['', 'Decisions', ...TOTALS],
+    rows: Object.entries(bySymbol).map(decidedRow),
+  };
+}
+
 /** A row a year, so that years of months fit on a screen. */
-function monthTable({ byMonth }: BacktestResult): Table {
-  const compounded = (returns: number[]): string =>
-    change(100 * (returns.reduce((all, one) => all * (1 + one / 100), 1) - 1));
-  const rows = [...new Set(byMonth.map(({ month }) => month.slice(0, 4)))].map((year) => {
+function monthTable({ byMonth, byYear }: BacktestResult): Table {
+  const rows = byYear.map(({ year }) => {
     const months = byMonth.filter(({ month }) => month.startsWith(year));
     const cells = MONTHS.map(() => '');
     for (const { month, returnPct, beforeCutoff } of months) {
       cells[Number(month.slice(5)) - 1] = `${fixed(returnPct, 1)}${beforeCutoff ? '*' : ''}`;
     }
-    return [
-      year,
-      ...cells,
-      compounded(months.map((each) => each.returnPct)),
-      compounded(months.map((each) => each.buyAndHoldPct)),
-    ];
+    return [year, ...cells];
   });
   const marked = byMonth.some(({ beforeCutoff }) => beforeCutoff);
   return {
     title: 'By month, %',
-    columns: ['', ...MONTHS, 'Year', 'Buy and hold'],
+    columns: ['', ...MONTHS],
     rows,
     ...(marked && { note: "* Starts before the model's training cutoff." }),
   };
@@ -90,7 +111,8 @@ function monthTable({ byMonth }: BacktestResult): Table {
 
 export function backtestTables(result: BacktestResult): Table[] {
   const { metrics, ledger, decisions, afterCutoff, byRegime } = result;
-  const holds = Object.entries(decisions.holds).map(([code, times]) => [code, count(times)]);
+  const countRows = (counts: Record<string, number>): string[][] =>
+    Object.entries(counts).map(([name, times]) => [name, count(times)]);
   const tables: (Table | false | null)[] = [
     {
       ...besideHold('After costs', result),
@@ -99,26 +121,28 @@ export function backtestTables(result: BacktestResult): Table[] {
     afterCutoff && besideHold(`After the training cutoff, from ${afterCutoff.from.slice(0, 10)}`, afterCutoff),
     {
       title: 'Trading',
-      columns: ['', 'Decisions', ...TOTALS, 'Hold rate', 'In market'],
+      columns: ['', 'Decisions', ...TOTALS, 'Hold rate'],
       rows: [
         [
-          'All',
-          count(decisions.total),
-          ...totalsCells({ ...metrics, pnl: ledger.pnl }),
+          ...decidedRow(['All', { ...metrics, decisions: decisions.total, pnl: ledger.pnl }]),
           percent(metrics.holdRatePct),
-          percent(metrics.timeInMarketPct),
         ],
       ],
+      note: `In the market ${percent(metrics.timeInMarketPct)} of the time. Exposure was ${percent(metrics.meanExposurePct)} of equity on average, and ${percent(metrics.maxExposurePct)} at most.`,
     },
     ...modelTable([{ name: result.speakers.join(', '), model: result.model }]),
-    result.symbols.length > 1 && totalsTable('By symbol', result.bySymbol),
+    yearTable(result),
+    result.symbols.length > 1 && symbolTable(result),
+    result.market === 'perpetual' && totalsTable('By side', result.bySide),
+    totalsTable('By the limit that set the size', result.bySizeLimit),
     {
       title: 'By regime at entry',
       columns: ['', 'Decisions', ...TOTALS],
-      rows: Object.entries(byRegime).map(([name, totals]) => [name, count(totals.decisions), ...totalsCells(totals)]),
+      rows: Object.entries(byRegime).map(decidedRow),
     },
     totalsTable('By exit reason', result.byExitReason),
-    { title: 'Why it held', columns: ['', 'Decisions'], rows: holds },
+    { title: 'What started the decisions', columns: ['', 'Decisions'], rows: countRows(decisions.byTrigger) },
+    { title: 'Why it held', columns: ['', 'Decisions'], rows: countRows(decisions.holds) },
     monthTable(result),
   ];
   return tables.filter((table): table is Table => Boolean(table && table.rows.length > 0));

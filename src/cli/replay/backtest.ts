@@ -16,6 +16,7 @@ export async function backtest(symbols: string[], options: ReplayOptions): Promi
     subtitle,
     warnings: [...result.warnings, notReplayedText(result.notReplayed)],
     tables: backtestTables(result),
+    findings: result.findings,
     scoreboard: result.scoreboard,
   });
 }

@@ -1,3 +1,4 @@
+import wrapAnsi from 'wrap-ansi';
 import { performanceOf } from '../../backtest/performance.js';
 import { MOST_HOLDS_KEPT } from '../../backtest/report-store.js';
 import { dailyEquity, metricsOf } from '../../backtest/result.js';
@@ -32,17 +33,24 @@ export function symbolsTitle(symbols: readonly string[]): string {
   return symbols.length > 5 ? `${symbols.length} symbols` : symbols.join(', ');
 }
 
+/** Prose is wrapped under its mark, so that it reads as a list. */
+function item(mark: string, text: string): string {
+  const width = Math.min(process.stdout.columns, 120) - mark.length;
+  return mark + (process.stdout.isTTY ? wrapAnsi(plain(text), width) : plain(text)).replaceAll('\n', '\n  ');
+}
+
+/** The findings come last, where they are still on the screen when the tables have scrolled by. */
 function pageText({ title, subtitle, warnings, tables, findings = [], scoreboard }: Page): string {
   const blocks = [
     [paint('bold', plain(title)), plain(subtitle)],
-    warnings.map((warning) => paint('yellow', `! ${plain(warning)}`)),
+    warnings.map((warning) => paint('yellow', item('! ', warning))),
     ...tables.map((table) => [
       paint('bold', table.title),
       ...tableLines(table.columns, table.rows).map((line) => `  ${line}`),
-      ...(table.note ? [paint('dim', `  ${plain(table.note)}`)] : []),
+      ...(table.note ? [paint('dim', item('  ', table.note))] : []),
     ]),
     scoreboard ? [scoreboardText(scoreboard)] : [],
-    findings.map(plain),
+    findings.length > 0 ? [paint('bold', 'Findings'), ...findings.map((finding) => item('- ', finding))] : [],
   ];
   return blocks
     .filter((lines) => lines.length > 0)

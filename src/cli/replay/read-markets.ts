@@ -11,6 +11,7 @@ import { listed } from '../../domain/listed.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
 import { type Settings, settingsSchema, symbolSchema } from '../../domain/settings/settings.js';
 import { withSymbols } from '../../domain/settings/with-symbols.js';
+import { parseSymbols } from '../files/parse-symbols.js';
 import type { CommonOptions } from '../options.js';
 import { plain, printProgress } from '../output.js';
 
@@ -33,23 +34,6 @@ export interface Markets extends Config {
 
 const EXAMPLE = 'such as `BTC/USDT ETH/USDT --market btc --market eth`';
 
-function parseSymbol(text: string): string {
-  const { data, error } = symbolSchema.safeParse(text);
-  if (!data) throw new InputError(`The symbol "${text}" ${error?.issues[0]?.message}.`);
-  return data;
-}
-
-function checkOneLedger(symbols: readonly string[]): void {
-  const twice = symbols.find((symbol, index) => symbols.indexOf(symbol) < index);
-  if (twice) throw new InputError(`Two markets are both ${twice}. Give each its own symbol, ${EXAMPLE}.`);
-  const quotes = new Set(symbols.map((symbol) => splitSymbol(symbol).quote));
-  if (quotes.size > 1) {
-    throw new InputError(
-      `The symbols must share one quote currency, because they share one ledger. These have ${listed([...quotes])}.`,
-    );
-  }
-}
-
 export function symbolsFor(
   named: readonly string[],
   paths: readonly string[],
@@ -57,7 +41,8 @@ export function symbolsFor(
 ): string[] {
   const first = configured[0] as string;
   const usual = splitSymbol(first);
-  if (named.length > 0 && named.length !== paths.length) {
+  const given = parseSymbols(named);
+  if (given.length > 0 && given.length !== paths.length) {
     throw new InputError(`Name one symbol for each --market, in the same order, ${EXAMPLE}.`);
   }
   const fromName = (path: string): string => {
@@ -68,8 +53,9 @@ export function symbolsFor(
     if (!data) throw new InputError(`The name of ${path} does not tell its symbol. Name the symbols, ${EXAMPLE}.`);
     return data;
   };
-  const symbols = named.length > 0 ? named.map(parseSymbol) : paths.map(fromName);
-  checkOneLedger(symbols);
+  const symbols = given.length > 0 ? given : parseSymbols(paths.map(fromName));
+  const twice = symbols.find((symbol, index) => symbols.indexOf(symbol) < index);
+  if (twice) throw new InputError(`Two markets are both ${twice}. Give each its own symbol, ${EXAMPLE}.`);
   return symbols;
 }
 
@@ -86,8 +72,7 @@ async function readEach(named: readonly string[], settings: Settings, options: R
 }
 
 async function readFolder(named: readonly string[], settings: Settings, options: ReplayOptions): Promise<Basket> {
-  const symbols = [...new Set(named.map(parseSymbol))];
-  checkOneLedger(symbols);
+  const symbols = [...new Set(parseSymbols(named))];
   const { markets, warnings } = await readBasket(options.market[0] as string, symbols, settings, options);
   const chosen = String(settings.symbols) !== String(settingsSchema.parse({}).symbols);
   const missing = settings.symbols.filter((symbol) => !markets.has(symbol));

@@ -87,7 +87,7 @@ export function findingsCard({ overview: { findings } }: Model): Child {
       el(
         'ul',
         'steps',
-        findings.map((finding) => el('li', '', finding)),
+        findings.map((finding) => el('li', '', message(finding))),
       ),
     )
   );
