@@ -10,6 +10,8 @@ export interface Job {
   events?: readonly string[];
   /** It may use these collections and no others, apart from the waiting alerts if it sends notices. */
   only?: readonly string[];
+  /** With `only`, it may read these as well. */
+  reads?: readonly string[];
   /** Without `only`, it may use the whole table, but of the collections that move money it may write just these. */
   writes?: readonly string[];
   startsRuns?: boolean;
@@ -28,7 +30,7 @@ const { notices, monitor } = EVENT_TYPES;
 const TRADING = ['account', 'execution', 'paper', 'trade', 'tca'];
 
 /** Whoever can write one of these can cause an order or change the books. */
-export const MOVES_MONEY = [...TRADING, 'part-plan', 'part-action', 'chat-approval'];
+export const MOVES_MONEY = [...TRADING, 'basket', 'part-plan', 'part-action', 'chat-approval'];
 
 const model = { secrets: 'models', events: [notices] } as const;
 const trader = { secrets: 'exchange', events: [notices], memoryMb: 1024 } as const;
@@ -43,7 +45,7 @@ const JOBS = {
     description: 'Scores earlier calls, takes the snapshot and detects the regime',
     secrets: 'feeds',
     events: [notices],
-    writes: ['account'],
+    writes: ['account', 'basket'],
     memoryMb: 1024,
   },
   analyse: { ...model, description: "One analyst's report", knowledge: true },
@@ -61,6 +63,7 @@ const JOBS = {
     ...trader,
     description: 'Places the order and its stop',
     only: [...TRADING, 'part-plan', 'part-action'],
+    reads: ['basket'],
   },
   record: { description: 'Records the decision and its prediction', events: [notices], writes: ['account'] },
 
@@ -80,7 +83,15 @@ const JOBS = {
     memoryMb: 256,
     timeoutSeconds: 55,
   },
-  'start-window': { description: "Starts a window's runs", startsRuns: true, only: ['window'] },
+  'start-window': {
+    description: "Ranks the symbols and starts a window's runs",
+    startsRuns: true,
+    events: [notices],
+    only: ['window', 'basket', 'line-up'],
+    reads: ['account'],
+    memoryMb: 1024,
+    timeoutSeconds: 180,
+  },
   'start-run': { description: "Starts the run for a monitor's event", startsRuns: true, only: [] },
   'accept-signal': { description: "Starts the run for another system's Signal", startsRuns: true, only: ['signal'] },
   notify: { description: 'Sends notices to the chat channels', secrets: 'chat', only: ['alert', 'alert-channel'] },

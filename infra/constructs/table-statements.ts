@@ -13,12 +13,13 @@ function partitionsOf(collections: readonly string[]): Record<string, string[]> 
   return { 'dynamodb:LeadingKeys': collections.map((collection) => `*#${collection}`) };
 }
 
-export function tableStatements(tableArn: string, { only, writes = [], events = [] }: Job): PolicyStatement[] {
+export function tableStatements(tableArn: string, { only, reads, writes = [], events = [] }: Job): PolicyStatement[] {
   const use = { actions: [...READS, ...WRITES], resources: [tableArn] };
   if (only) {
     const alerts = events.includes(EVENT_TYPES.notices) ? [ALERTS.name] : [];
     const conditions = { 'ForAllValues:StringLike': partitionsOf([INSTALLATION.name, ...only, ...alerts]) };
-    return [new PolicyStatement({ ...use, conditions })];
+    const reading = reads && { ...use, actions: READS, conditions: { 'ForAllValues:StringLike': partitionsOf(reads) } };
+    return [{ ...use, conditions }, ...(reading ? [reading] : [])].map((terms) => new PolicyStatement(terms));
   }
   const conditions = { 'ForAnyValue:StringLike': partitionsOf(MOVES_MONEY.filter((name) => !writes.includes(name))) };
   return [new PolicyStatement(use), new PolicyStatement({ ...use, effect: Effect.DENY, actions: WRITES, conditions })];

@@ -8,6 +8,7 @@ import { isoTime } from '../domain/time.js';
 import type { Trigger } from '../domain/triggers/trigger.js';
 import { TRADES } from '../ports/collections.js';
 import type { Committee } from '../ports/committee.js';
+import { lineUpWindow } from '../steps/basket/line-up-window.js';
 import type { Context } from '../steps/context.js';
 import { runDirect } from '../steps/cycle/direct-runner.js';
 import { readScoreboard } from '../steps/reflection/read-scoreboard.js';
@@ -112,8 +113,8 @@ async function play(
     for (const trigger of lookout.takeMoves()) await hear(trigger);
     if (sitting?.time === time) {
       next++;
-      // The window's symbols, in the order in which they are decided.
-      for (const symbol of sitting.symbols) await hear({ kind: 'schedule', symbol, execute: false });
+      const symbols = await lineUpWindow(replay, time, sitting.symbols);
+      for (const symbol of symbols) await hear({ kind: 'schedule', symbol, execute: false });
     }
     for (const trigger of await lookout.takeReviews(time)) await hear(trigger);
   }

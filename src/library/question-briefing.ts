@@ -65,6 +65,7 @@ export function questionBriefing(id: string, question: string, context: Question
     snapshot: { closeTime: 0, timeframe, stale: false, regime, facts, knownAt: {}, headlines: [], missing: {} },
     question: text,
     position: null,
+    otherPositions: [],
     lessons: [],
   };
 }

@@ -1,5 +1,6 @@
 import { type Account, accountSchema } from '../domain/account/account.js';
 import { accountFromFormat1 } from '../domain/account/upgrade-account.js';
+import { withOtherPositions } from '../domain/debate/briefing.js';
 import { type CallRecord, callRecordSchema } from '../domain/debate/usage.js';
 import { type Decision, decisionSchema } from '../domain/records/decision.js';
 import { type Prediction, predictionSchema } from '../domain/records/prediction.js';
@@ -16,7 +17,12 @@ export const ACCOUNT: Collection<Account> = {
 export const ACCOUNT_KEY = 'state';
 
 /** Both keyed by `decisionKey(id)`. */
-export const DECISIONS: Collection<Decision> = { name: 'decision', format: 1, schema: decisionSchema };
+export const DECISIONS: Collection<Decision> = {
+  name: 'decision',
+  format: 2,
+  schema: decisionSchema,
+  upgrades: [withOtherPositions],
+};
 export const PREDICTIONS: Collection<Prediction> = { name: 'prediction', format: 1, schema: predictionSchema };
 
 /** Keys start with `decisionKey(id)` and `#`. */

@@ -25,6 +25,7 @@ export function briefing({ snapshot = {}, ...overrides } = {}) {
     price: 100_000,
     question: null,
     position: null,
+    otherPositions: [],
     lessons: [],
     snapshot: {
       closeTime: AS_OF,

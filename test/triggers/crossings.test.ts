@@ -107,7 +107,7 @@ it('spreads the most symbols over less than an hour, each with a name that Step 
     { length: 100 },
     (_, index) => `${'币'.repeat(index % 10)}${'龙虎'[index % 2]}${Math.floor(index / 10)}/USDT`,
   );
-  const triggers = windowTriggers(parseSettings({ symbols, schedule: { staggerSeconds: 300 } }), 0, 0);
+  const triggers = windowTriggers(parseSettings({ symbols, schedule: { staggerSeconds: 300 } }), symbols, 0, 0);
   expect(triggers.at(-1).startAt).toBe('1970-01-01T00:49:30Z');
   const names = new Set(triggers.map(({ key }) => executionName(key)));
   expect(names.size).toBe(100);

@@ -1,6 +1,7 @@
 import type { Briefing } from '../../domain/debate/briefing.js';
 import type { Analyst } from '../../domain/debate/roles.js';
 import { FACTS, type FactName } from '../../domain/market/facts.js';
+import { splitSymbol } from '../../domain/market/instrument.js';
 import type { Snapshot } from '../../domain/market/snapshot.js';
 import { HOUR_MS, isoTime } from '../../domain/time.js';
 import { MASKED_ASSET, type Quoter, ROOM } from './quoting.js';
@@ -14,6 +15,10 @@ export interface Framing {
 }
 
 const MEANINGS = Object.assign({}, ...Object.values(FACTS)) as Record<FactName, string>;
+
+const ACCOUNT_FACTS = ['open_risk_pct', ...Object.keys(FACTS.basket)] as FactName[];
+const SYMBOL_FACTS = (Object.keys(MEANINGS) as FactName[]).filter((name) => !(name in FACTS.basket));
+const POSITIONS_SHOWN = 8;
 
 /** What an analyst needs of the price, besides its own facts. */
 const BORROWED: Record<Analyst, FactName[]> = {
@@ -55,7 +60,7 @@ export function explainedFacts(role: Analyst, briefing: Briefing): string {
 }
 
 /** Facts by name alone, in a fixed order so that equal snapshots make equal prompts. */
-export function bareFacts({ facts }: Snapshot, names = Object.keys(MEANINGS) as FactName[]): string {
+export function bareFacts({ facts }: Snapshot, names = SYMBOL_FACTS): string {
   return names.flatMap((name) => (facts[name] === undefined ? [] : `${name}=${figure(facts[name])}`)).join(' ');
 }
 
@@ -65,6 +70,29 @@ function positionText(briefing: Briefing, { quote }: Quoter, withReason: boolean
   const target = position.target === null ? '' : `, target ${figure(position.target)}`;
   const reason = withReason ? `, because ${quote(position.reason, ROOM.positionReason)}` : '';
   return `${position.side} from ${figure(position.entryPrice)}, stop ${figure(position.stop)}${target}, opened ${hoursAgo(position.openedAt, briefing)}${reason}`;
+}
+
+/** The largest gains and losses come first, and a long list is cut, so that a prompt does not grow with the account. */
+function otherPositionsText({ otherPositions }: Briefing, masked: boolean): string {
+  if (otherPositions.length === 0) return 'No other position.';
+  const shown = otherPositions.toSorted((a, b) => Math.abs(b.pnlPct) - Math.abs(a.pnlPct)).slice(0, POSITIONS_SHOWN);
+  const each = shown.map(
+    ({ symbol, side, pnlPct }) =>
+      `${masked ? '' : `${splitSymbol(symbol).base} `}${side} ${pnlPct > 0 ? '+' : ''}${pnlPct}%`,
+  );
+  const shorts = otherPositions.filter(({ side }) => side === 'short').length;
+  const counts = `${otherPositions.length - shorts} long${shorts > 0 ? `, ${shorts} short` : ''}`;
+  return `Other positions (${counts}): ${each.join(', ')}${shown.length < otherPositions.length ? ', …' : ''}.`;
+}
+
+/** What every role is told of the rest of the account. With one symbol there is none. */
+function accountText(briefing: Briefing, masked: boolean): string {
+  const { facts } = briefing.snapshot;
+  if (facts.basket_coins === undefined && briefing.otherPositions.length === 0) return '';
+  const explained = ACCOUNT_FACTS.flatMap((name) =>
+    facts[name] === undefined ? [] : `${name}=${figure(facts[name])} (${MEANINGS[name]})`,
+  );
+  return [otherPositionsText(briefing, masked), ...explained].join('\n');
 }
 
 /** Nothing that differs between two runs on the same market, such as the id, is in it: replies can be cached. */
@@ -87,6 +115,7 @@ export function situationSlots(
   return {
     ...(questionOnly ? { market: '', symbol: '', price: '', regime: '' } : { market, symbol, price, regime }),
     position: positionText(briefing, quoter, forJudge),
+    account: accountText(briefing, masked),
     facts,
     question: question ? quoteQuestion(question, ROOM.question) : '',
   };

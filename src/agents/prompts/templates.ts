@@ -2,7 +2,7 @@ import Mustache, { type TemplateSpans } from 'mustache';
 import { ROLES } from '../../domain/debate/roles.js';
 import { InputError, messageOf } from '../../domain/errors.js';
 
-const SITUATION = ['market', 'symbol', 'price', 'regime', 'position', 'facts', 'question'] as const;
+const SITUATION = ['market', 'symbol', 'price', 'regime', 'position', 'account', 'facts', 'question'] as const;
 const ANALYST = [...SITUATION, 'reading'] as const;
 /** Neither advocate has a slot for the other's case, so no template can show it. */
 const ADVOCATE = [...SITUATION, 'reports'] as const;

@@ -1,4 +1,5 @@
 import type { Briefing } from '../debate/briefing.js';
+import type { Plan } from '../risk/action.js';
 import type { Member, Right } from '../settings/chat.js';
 import type { Settings } from '../settings/settings.js';
 import { MINUTE_MS } from '../time.js';
@@ -21,4 +22,8 @@ export function approvalRequired(settings: Settings): boolean {
 export function approvalWaitMs(settings: Settings): number {
   const { feishu } = settings.chat;
   return feishu?.approval ? feishu.approvalWaitMinutes * MINUTE_MS : 0;
+}
+
+export function needsApproval({ action }: Pick<Plan, 'action'>, settings: Settings): boolean {
+  return action.kind === 'enter' && approvalRequired(settings);
 }

@@ -16,6 +16,7 @@ const ALERTS: Record<AlertCode, [string, string]> = {
   foreign_orders: ['Orders that are not Tribunal’s', '发现非 Tribunal 订单'],
   wrong_account: ['Wrong exchange account', '交易所账户不符'],
   delisted: ['Symbol delisted', '交易对已下架'],
+  symbol_left_out: ['Symbol left out', '交易对暂不参与'],
   traded_by_hand: ['Traded by hand', '检测到手动交易'],
   dust: ['A remainder is too small to sell', '剩余数量过小，无法卖出'],
 };

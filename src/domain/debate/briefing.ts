@@ -25,9 +25,17 @@ export const briefingSchema = z.object({
       reason: z.string(),
     })
     .nullable(),
+  /** The account's other positions, each with its floating profit in percent. */
+  otherPositions: z.array(z.object({ symbol: z.string(), side: z.enum(['long', 'short']), pnlPct: z.number() })),
   lessons: z.array(z.object({ id: z.string(), text: z.string(), weight: z.number() })),
 });
 export type Briefing = z.infer<typeof briefingSchema>;
+
+/** For a record of format 1 that holds a briefing, which named no other position. */
+export function withOtherPositions(stored: unknown): unknown {
+  const record = stored as { briefing: object | null };
+  return { ...record, briefing: record.briefing && { ...record.briefing, otherPositions: [] } };
+}
 
 export interface Debate {
   bull: Case;

@@ -58,6 +58,14 @@ export const FACTS = {
     position_stop: 'its stop',
     position_pnl_pct: 'its floating profit, %',
   },
+  /** Every role reads these. */
+  basket: {
+    basket_coins: 'coins that the account trades',
+    basket_rank: 'this one among them by trend strength, 1 is best',
+    basket_change_24h_pct: 'their mean 24-hour change, %',
+    basket_change_7d_pct: 'their mean 7-day change, %',
+    basket_above_trend_pct: 'share of them above their 50-day average, %',
+  },
 } as const;
 
 export type FactName = { [Role in keyof typeof FACTS]: keyof (typeof FACTS)[Role] }[keyof typeof FACTS];

@@ -19,6 +19,7 @@ export type AlertCode =
   | 'traded_by_hand'
   | 'wrong_account'
   | 'delisted'
+  | 'symbol_left_out'
   | 'dust';
 
 export interface Alert {

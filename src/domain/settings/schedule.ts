@@ -19,6 +19,8 @@ export const scheduleSchema = z.strictObject({
     .default('Asia/Shanghai'),
   /** The pause between one symbol's run and the next, which keeps many symbols inside provider rate limits. */
   staggerSeconds: z.int().min(0).max(300).default(30),
+  /** On a model, how many symbols without a position a window debates. */
+  maxDebates: z.int().min(1).max(100).default(5),
   /** A window that was not started on time is still run this late. After that it counts as missed. */
   catchUpMinutes: z.int().min(5).max(720).default(30),
 });

@@ -15,12 +15,17 @@ export function startTime(settings: Settings, now: number, place: number): strin
   return `${isoTime(now + place * staggerMs(settings)).slice(0, 19)}Z`;
 }
 
-/** One run a symbol, spread out from `now`. The keys depend on the window alone, so a second delivery adds no run. */
-export function windowTriggers(settings: Settings, window: number, now: number): Trigger[] {
-  return settings.symbols.map((symbol, index) => ({
+/** It depends on the window alone, so a second delivery adds no run. */
+export function windowKey(symbol: string, window: number): string {
+  return `schedule:${symbol}:${isoTime(window)}`;
+}
+
+/** One run a symbol, spread out from `now` in the order given. */
+export function windowTriggers(settings: Settings, symbols: readonly string[], window: number, now: number): Trigger[] {
+  return symbols.map((symbol, index) => ({
     kind: 'schedule',
     symbol,
-    key: `schedule:${symbol}:${isoTime(window)}`,
+    key: windowKey(symbol, window),
     ...(index > 0 && { startAt: startTime(settings, now, index) }),
     execute: false,
   }));

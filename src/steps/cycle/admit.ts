@@ -3,7 +3,7 @@ import { InputError } from '../../domain/errors.js';
 import { decisionId } from '../../domain/records/decision.js';
 import { utcDay } from '../../domain/time.js';
 import { type Trigger, triggerSchema } from '../../domain/triggers/trigger.js';
-import { ABSENT, type Collection } from '../../ports/store.js';
+import { ABSENT, type Collection, type Store } from '../../ports/store.js';
 import { updateItem } from '../../ports/update-item.js';
 import type { Core } from '../context.js';
 import { type Opening, openingSchema } from './parts.js';
@@ -49,9 +49,18 @@ export async function numberDecision({ store, clock, settings }: Core, trigger: 
   return { id: decisionId(day, count), symbol: trigger.symbol ?? (settings.symbols[0] as string), asOf, trigger };
 }
 
+function admissionKey(symbol: string | undefined, key: string): string {
+  return `${symbol}#${key}`;
+}
+
+/** The decision that a trigger with this key got, if it has been admitted yet. */
+export async function admittedId(store: Store, symbol: string, key: string): Promise<string | undefined> {
+  return (await store.get(ADMISSIONS, admissionKey(symbol, key)))?.value.opening.id;
+}
+
 /** One trigger gets one decision, however often it is delivered and however often its execution asks. */
 export async function admit(core: Core, trigger: Trigger, execution: string): Promise<Admission> {
-  const key = `${trigger.symbol ?? core.settings.symbols[0]}#${trigger.key ?? execution}`;
+  const key = admissionKey(trigger.symbol ?? core.settings.symbols[0], trigger.key ?? execution);
   const taken = await core.store.get(ADMISSIONS, key);
   if (taken) {
     const resumed = taken.value.execution === execution;

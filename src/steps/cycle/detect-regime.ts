@@ -1,13 +1,16 @@
-import type { Position } from '../../domain/account/account.js';
+import type { Account, Position } from '../../domain/account/account.js';
 import { guestDeadline } from '../../domain/chat/waits.js';
 import type { Briefing } from '../../domain/debate/briefing.js';
 import { ANALYSTS } from '../../domain/debate/roles.js';
 import { messageOf } from '../../domain/errors.js';
 import { midPrice } from '../../domain/market/instrument.js';
 import type { Snapshot } from '../../domain/market/snapshot.js';
-import { takeSnapshot } from '../../domain/market/take-snapshot.js';
+import { profitPct, takeSnapshot } from '../../domain/market/take-snapshot.js';
 import { type Action, hold } from '../../domain/risk/action.js';
 import { HOUR_MS, isoTime, MINUTE_MS } from '../../domain/time.js';
+import { notAmongBest } from '../../domain/triggers/line-up.js';
+import { readLineUp } from '../basket/line-up-window.js';
+import { readBasket } from '../basket/read-basket.js';
 import { alertOnceADay } from '../chat/alert-once-a-day.js';
 import type { With } from '../context.js';
 import { matchingLessons } from '../reflection/matching-lessons.js';
@@ -30,6 +33,12 @@ function describePosition({
   return { side, quantity, entryPrice: Number(entryPrice), stop: Number(stop), target, openedAt, reason };
 }
 
+function otherPositions({ positions }: Account, debated: string): Briefing['otherPositions'] {
+  return Object.values(positions)
+    .filter(({ symbol }) => symbol !== debated)
+    .map((position) => ({ symbol: position.symbol, side: position.side, pnlPct: profitPct(position, position.mark) }));
+}
+
 /** Why nobody is heard, so that the run costs nothing. */
 function skipReason({ stale, closeTime, regime }: Snapshot, { asOf, trigger }: Opening): Action | null {
   if (stale) {
@@ -39,6 +48,16 @@ function skipReason({ stale, closeTime, regime }: Snapshot, { asOf, trigger }: O
   if (regime.name !== 'UNCLEAR' || trigger.kind !== 'schedule') return null;
   const message = `The regime is unclear: ${regime.reason}.`;
   return hold({ code: 'unclear_regime', message, numbers: regime.adx === null ? {} : { adx: regime.adx } });
+}
+
+async function passedOver(
+  { settings, store }: Needs,
+  { facts }: Snapshot,
+  { symbol, trigger }: Opening,
+): Promise<Action | null> {
+  if (trigger.kind !== 'schedule' || settings.symbols.length <= settings.schedule.maxDebates) return null;
+  const isPassedOver = (await readLineUp(store))?.passedOver.includes(symbol);
+  return isPassedOver ? hold(notAmongBest(facts.basket_rank, settings.schedule)) : null;
 }
 
 /** The decision that is being made, perhaps an exit, goes on without the scores. */
@@ -56,25 +75,26 @@ export const surveyStep: Step<Needs, 'survey'> = {
     const { id, symbol, asOf } = opening;
     // First and alone, so that an unknown symbol is reported as that, before any feed is asked.
     const instrument = await market.instrument(symbol);
-    const [reading, quote, feeds, account] = await Promise.all([
+    const [reading, quote, feeds, account, basket] = await Promise.all([
       market.reading(symbol),
       market.quote(symbol),
       context.feeds.read(symbol, asOf),
       readAccount(store),
+      readBasket(context),
       reflect(context, symbol).catch((error) => reportScoring(context, symbol, error)),
     ]);
     const price = midPrice(quote);
     const snapshot = takeSnapshot(
-      { symbol, asOf, price, timeframe: market.timeframe, reading, feeds, account },
+      { symbol, asOf, price, timeframe: market.timeframe, reading, feeds, account, basket },
       settings,
     );
-    const skip = skipReason(snapshot, opening);
+    const position = account.positions[symbol];
+    const skip = skipReason(snapshot, opening) ?? (position ? null : await passedOver(context, snapshot, opening));
     const lessons = skip
       ? []
       : await matchingLessons(context, symbol, snapshot.regime.name).catch((error) =>
           reportScoring(context, symbol, error),
         );
-    const position = account.positions[symbol];
     const briefing: Briefing = {
       id,
       symbol,
@@ -83,6 +103,7 @@ export const surveyStep: Step<Needs, 'survey'> = {
       snapshot,
       question: opening.trigger.question ?? null,
       position: position ? describePosition(position) : null,
+      otherPositions: skip ? [] : otherPositions(account, symbol),
       lessons: lessons ?? [],
     };
     return { briefing, instrument, skip };

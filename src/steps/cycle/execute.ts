@@ -1,3 +1,4 @@
+import { amongMembers } from '../basket/read-basket.js';
 import type { With } from '../context.js';
 import { executePlan } from '../trading/execute-plan.js';
 import { need } from './parts.js';
@@ -9,7 +10,10 @@ type Needs = With<'market' | 'exchange'>;
 export const executeStep: Step<Needs, 'action'> = {
   needs: ['plan'],
   saves: 'action',
-  run: (context, run) => executePlan(context, need(run, 'plan')),
+  async run(context, run) {
+    const plan = need(run, 'plan');
+    return executePlan(plan.intent ? await amongMembers(context) : context, plan);
+  },
 };
 
 export const executeTask: Task<Needs> = async (context, event) => {

@@ -1,9 +1,11 @@
-import { approvalRequired, approvalWaitMs } from '../../domain/chat/waits.js';
-import { type Action, hold, type Plan } from '../../domain/risk/action.js';
+import { approvalWaitMs, needsApproval } from '../../domain/chat/waits.js';
+import { type Action, hold } from '../../domain/risk/action.js';
 import { ruleOn, withoutOrder } from '../../domain/risk/plan.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import { MINUTE_MS } from '../../domain/time.js';
 import type { Trigger } from '../../domain/triggers/trigger.js';
+import { amongMembers } from '../basket/read-basket.js';
+import { waitForTurn } from '../basket/wait-for-turn.js';
 import type { Core } from '../context.js';
 import { readAccount } from '../trading/account-item.js';
 import { briefingOf } from './hearing.js';
@@ -19,14 +21,12 @@ function advice({ kind, side, quantity, price, numbers, proposal }: Action): Act
   return hold({ code: 'advice_only', message, numbers }, proposal);
 }
 
-export function needsApproval({ action }: Pick<Plan, 'action'>, settings: Settings): boolean {
-  return action.kind === 'enter' && approvalRequired(settings);
-}
-
 export const gateStep: Step<Core, 'plan'> = {
   needs: ['opening', 'survey', 'guests', 'verdict'],
   saves: 'plan',
-  async run({ settings, store, clock }, run) {
+  async run(core, run) {
+    const holds = !run.verdict || run.verdict.signal === 'HOLD';
+    const { settings, store, clock } = holds ? core : await amongMembers(core);
     const { id, symbol, asOf, trigger } = need(run, 'opening');
     const { instrument, skip } = need(run, 'survey');
     const briefing = briefingOf(run);
@@ -47,7 +47,16 @@ export const gateStep: Step<Core, 'plan'> = {
   },
 };
 
+/** What the gate would do now tells whether it has to wait for other symbols, after which it looks again. */
+const gateInTurn: typeof gateStep = {
+  ...gateStep,
+  async run(core, run) {
+    const plan = await gateStep.run(core, run);
+    return (await waitForTurn(core, need(run, 'opening'), plan.action)) ? gateStep.run(core, run) : plan;
+  },
+};
+
 export const gateTask: Task<Core> = async (core, event) => {
-  const plan = await perform(core, idEvent.parse(event).id, gateStep);
+  const plan = await perform(core, idEvent.parse(event).id, gateInTurn);
   return { order: plan.action.kind !== 'hold', approval: needsApproval(plan, core.settings) };
 };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { briefingSchema } from '../../domain/debate/briefing.js';
+import { briefingSchema, withOtherPositions } from '../../domain/debate/briefing.js';
 import { analysisSchema, caseSchema, reportSchema, verdictSchema } from '../../domain/debate/replies.js';
 import { instrumentSchema } from '../../domain/market/instrument.js';
 import { actionSchema, planSchema } from '../../domain/risk/action.js';
@@ -48,11 +48,22 @@ export const MAX_ERROR_CHARACTERS = 1000;
 /** Longer than the 14 days in which an execution can be redriven. */
 export const WORKING_DAYS = 30;
 
+const UPGRADES: Partial<Record<PartName, Collection<unknown>['upgrades']>> = { survey: [withOtherPositions] };
+
 export const PARTS = Object.fromEntries(
-  PART_NAMES.map((name) => [
-    name,
-    { name: `part-${name}`, format: 1, schema: PART_SCHEMAS[name], keepDays: WORKING_DAYS },
-  ]),
+  PART_NAMES.map((name) => {
+    const upgrades = UPGRADES[name] ?? [];
+    return [
+      name,
+      {
+        name: `part-${name}`,
+        format: upgrades.length + 1,
+        schema: PART_SCHEMAS[name],
+        upgrades,
+        keepDays: WORKING_DAYS,
+      },
+    ];
+  }),
 ) as unknown as { [Name in PartName]: Collection<Parts[Name]> };
 
 export function need<Name extends PartName>(run: Run, name: Name): Parts[Name] {

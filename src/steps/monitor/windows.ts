@@ -4,7 +4,8 @@ import { windowsBetween } from '../../domain/triggers/schedule.js';
 import { windowTriggers } from '../../domain/triggers/stagger.js';
 import type { Collection } from '../../ports/store.js';
 import type { TriggerSink } from '../../ports/trigger-sink.js';
-import type { Core } from '../context.js';
+import { lineUpWindow } from '../basket/line-up-window.js';
+import type { Core, With } from '../context.js';
 
 /** The windows whose runs have all been handed over, by ISO time. */
 export const WINDOWS: Collection<true> = { name: 'window', format: 1, schema: z.literal(true), keepDays: 30 };
@@ -25,11 +26,12 @@ function catchUpMs({ settings }: Core): number {
   return settings.schedule.catchUpMinutes * MINUTE_MS;
 }
 
-/** Starts one run a symbol, and says whether it did: not for a window that has been started, or is too old. */
-export async function startWindow(core: Core, sink: TriggerSink, window: number): Promise<boolean> {
+/** Starts one run a symbol, best first, and says whether it did: not for a window that has been started, or is too old. */
+export async function startWindow(core: With<'market'>, sink: TriggerSink, window: number): Promise<boolean> {
   const now = core.clock.now();
   if (now - window > catchUpMs(core) || (await core.store.get(WINDOWS, isoTime(window)))) return false;
-  await sink.send(windowTriggers(core.settings, window, now));
+  const symbols = await lineUpWindow(core, window, core.settings.symbols);
+  await sink.send(windowTriggers(core.settings, symbols, window, core.clock.now()));
   await core.store.set(WINDOWS, isoTime(window), true);
   return true;
 }
@@ -45,7 +47,7 @@ async function expectedSince({ settings, store, clock }: Core): Promise<z.infer<
 }
 
 /** What EventBridge Scheduler does on AWS. Of several overdue windows only the last is worth its price. */
-export async function startDueWindow(core: Core, sink: TriggerSink): Promise<void> {
+export async function startDueWindow(core: With<'market'>, sink: TriggerSink): Promise<void> {
   const { since } = await expectedSince(core);
   const now = core.clock.now();
   const window = windowsBetween(core.settings.schedule, Math.max(since, now - catchUpMs(core)), now).at(-1);
