@@ -121,8 +121,8 @@ it('asks a feed again', async () => {
   await cache.read(source);
   await cache.read(source);
   expect(fetch).toHaveBeenCalledTimes(2);
-  const { writtenAt: _new, ...released } = (await store.list(FEED_CACHE))[0].value;
-  expect(FEED_CACHE.schema.parse(FEED_CACHE.upgrades[0](released))).toMatchObject(released);
+  const released = { delivery: {}, problem: null, failures: 0, dueAt: 5, claimed: false };
+  expect(FEED_CACHE.schema.parse(FEED_CACHE.upgrades[0](released))).toMatchObject({ dueAt: 5, writtenAt: 0 });
 });
 
 it('ends the waits for guests and for an approval', async () => {
