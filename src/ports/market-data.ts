@@ -14,7 +14,10 @@ export interface MarketData {
   /** The finest candles at hand that close after `from` and by `to`: minutes when live, a file's own in a replay. */
   path(symbol: string, from: number, to: number): Promise<{ timeframe: Timeframe; candles: Candle[] }>;
   quote(symbol: string): Promise<Quote>;
-  /** An unknown symbol is an UnlistedError. The rules may be hours old, unless they are asked for `fresh`. */
+  /**
+   * An unknown symbol is an UnlistedError. The rules may be hours old, unless they are asked for `fresh`, and then a
+   * symbol that is halted is one too.
+   */
   instrument(symbol: string, fresh?: boolean): Promise<Instrument>;
   /** A perpetual's funding rates, as fractions, settled after `from` and by `to`. */
   fundingRates(symbol: string, from: number, to: number): Promise<Observation[]>;

@@ -8,18 +8,6 @@ import { BTC } from './trader.js';
 
 const MOVING = new RegExp(`${PLACING.source}|${AMENDING.source}`);
 
-/** Starts the throttling once the entry has filled and been read, so that it meets the stop. */
-function throttleStop(t, seconds) {
-  const send = t.exchange.send.bind(t.exchange);
-  t.exchange.send = (order, sendBy) => {
-    if (order.kind === 'stop') {
-      t.exchange.send = send;
-      t.venue.throttle(seconds);
-    }
-    return send(order, sendBy);
-  };
-}
-
 describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
   const mustCancelFirst = options.market === 'spot' && options.id !== 'binance';
 
@@ -75,7 +63,7 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     'throttling for %d s after a fill delays the stop by just so long',
     async (seconds, context) => {
       const t = await liveTrader(context, options);
-      throttleStop(t, seconds);
+      t.throttleStop(seconds);
       const start = t.clock.time;
       context.expect((await t.enter()).kind).toBe('enter');
       context.expect([t.stops(), await t.trades()]).toEqual([[58_200], []]);
@@ -87,7 +75,7 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
 
   test('longer throttling is left to the monitor, with an alert, and never sells the position', async (context) => {
     const t = await liveTrader(context, options);
-    throttleStop(t, 300);
+    t.throttleStop(300);
     context.expect((await t.enter()).kind).toBe('enter');
     for (let minute = 0; minute < 6; minute++) {
       t.later(60_000);
@@ -145,6 +133,43 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     context.expect((await t.reconcile()).positions).toEqual({});
   });
 
+  test('a halt leaves the old stop where it is, and the move is made once trading is back', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    t.venue.changeRules({ halted: true });
+    t.venue.failNext({ match: AMENDING, refuse: 'halted' });
+    t.later(60_000);
+    await context.expect(t.trailTo('59000')).rejects.toThrow(/halted/);
+    context.expect([t.stops(), t.alerts()]).toEqual([[58_200], ['delisted']]);
+    t.venue.changeRules({ halted: false });
+    t.later(60_000);
+    context.expect((await t.reconcile()).symbols[BTC].unreachable).toBeNull();
+    context.expect([t.stops(), await t.trades()]).toEqual([[59_000], []]);
+  });
+
+  test('a stop moves while no price can be had', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    t.venue.failNext({ match: /ticker|depth|books/i, status: 503, times: 1000 });
+    await t.trailTo('59000').catch((error) => context.expect(error).toBeInstanceOf(ExchangeError));
+    context.expect([t.stops(), await t.trades()]).toEqual([[59_000], []]);
+  });
+
+  test("one symbol's delisting does not keep another from its stop", async (context) => {
+    const t = await liveTrader(context, { ...options, settings: { symbols: [BTC, 'ETH/USDT'] } });
+    for (const symbol of t.settings.symbols) {
+      t.throttleStop(200);
+      await t.enter({ symbol });
+      t.later(60_000, 5 * MINUTE_MS);
+    }
+    t.venue.delist();
+    await t.market.instrument('ETH/USDT', true);
+    t.restart();
+    await reconcileAll(t.context, t.settings.symbols);
+    context.expect(t.book.open('ETH')).toHaveLength(1);
+    context.expect(t.notices.filter(({ code }) => code === 'delisted')).toMatchObject([{ symbol: BTC }]);
+  });
+
   test('a delisted position alerts once a day, lets other symbols enter, and can be written off', async (context) => {
     const { expect } = context;
     const t = await liveTrader(context, { ...options, settings: { symbols: [BTC, 'ETH/USDT'] } });
@@ -160,11 +185,11 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     expect(await t.account()).toMatchObject({ realised: trade.pnl, symbols: { [BTC]: { order: null } } });
   });
 
-  test('an exchange that is merely away is no reason to write a position off', async (context) => {
+  test.for([/./, /order/i])('failures of %s are no reason to write a position off', async (match, context) => {
     const t = await liveTrader(context, options);
     await t.enter();
     t.later(60_000, 5 * MINUTE_MS);
-    t.venue.failNext({ status: 503, times: 1000 });
+    t.venue.failNext({ match, status: 503, times: 1000 });
     context.expect((await t.close({ forget: true })).error).toMatch(/503/);
     context.expect(await t.position()).toBeDefined();
   });

@@ -95,7 +95,7 @@ test('a delisted position keeps neither `run` from starting nor, once it is forg
   await vi.waitFor(() => expect(running.output.stderr).toContain('tribunal forget BTC/USDT'), { timeout: 30_000 });
   running.child.kill('SIGINT');
   expect((await running).code).toBe(0);
-  expect((await run('status')).stdout).toContain('no longer lists BTC/USDT');
+  expect((await run('status')).stdout).toContain('halted or delisted BTC/USDT');
   expect((await run('close')).stderr).toContain('tribunal forget BTC/USDT');
 
   expect(await run('forget', 'BTC/USDT')).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });

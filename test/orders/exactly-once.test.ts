@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { withSymbolState } from '../../src/domain/account/account.js';
 import { healthOf } from '../../src/domain/account/health.js';
 import { exposureOf } from '../../src/domain/account/ledger.js';
 import { BusyError, ExchangeAccessError, ExchangeError } from '../../src/domain/errors.js';
 import { clientId, installationOf } from '../../src/domain/orders/client-id.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
+import { accountItem } from '../../src/steps/trading/account-item.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
 import { pause } from '../../src/steps/trading/pause.js';
 import { BTC, paperTrader, START } from './trader.js';
@@ -284,11 +286,12 @@ describe('no position without a stop', () => {
     expect(await t.paper.holding(BTC)).toBe('0');
   });
 
-  test('a refused key alerts once and is not retried', async () => {
-    const t = paperTrader();
+  test('a refused key alerts once for all symbols, and is not retried', async () => {
+    const t = paperTrader({ symbols: [BTC, ETH] });
     await t.enter();
+    await t.enter({ symbol: ETH });
     t.exchange.lookup = () => Promise.reject(new ExchangeAccessError('bad key'));
-    for (const _ of [1, 2]) await expect(t.reconcile()).rejects.toThrow('bad key');
+    for (const symbol of [BTC, BTC, ETH]) await expect(t.reconcile(symbol)).rejects.toThrow('bad key');
     expect(t.alerts()).toEqual(['key_rejected']);
     expect(t.clock.time).toBe(START);
   });
@@ -371,6 +374,22 @@ describe('crashes and leases', () => {
     expect(results.filter(({ trade }) => trade)).toHaveLength(20);
     expect(writes).not.toContain(false);
     expect(writes.length).toBeLessThan(30);
+  });
+
+  test('`close` stores its request while another worker keeps the symbol, which then exits', async () => {
+    const t = paperTrader();
+    await t.enter();
+    const lease = (until) =>
+      accountItem(t.store).update((account) =>
+        withSymbolState(account, BTC, { lease: until && { holder: 'other', until } }),
+      );
+    const sleep = t.clock.sleep.bind(t.clock);
+    t.clock.sleep = (ms) => sleep(ms).then(() => lease(t.clock.time + 20_000));
+    await t.clock.sleep(0);
+    expect((await closePositions(t.context, { all: true })).results[0].error).toMatch(/tries again/);
+    await lease(null);
+    await t.reconcile();
+    expect(await t.trades()).toMatchObject([{ exitReason: 'close' }]);
   });
 
   test('a lease that stays held is a BusyError', async () => {

@@ -3,6 +3,7 @@ import { withStopAt } from '../../src/domain/account/position.js';
 import { MINUTE_MS } from '../../src/domain/time.js';
 import { accountItem } from '../../src/steps/trading/account-item.js';
 import { closePositions } from '../../src/steps/trading/close-positions.js';
+import { createExchange } from '../../src/wiring/exchange.js';
 import { openAccount } from '../support/venues/account.js';
 import { BTC, trader } from './trader.js';
 
@@ -30,6 +31,21 @@ export async function liveTrader(context, options) {
         withPosition(account, withStopAt(account.positions[BTC], level, clock.now())),
       );
       return t.reconcile();
+    },
+    /** Starts the throttling once the entry has filled and been read, so that it meets the stop. */
+    throttleStop(seconds) {
+      const send = exchange.send.bind(exchange);
+      exchange.send = (order, sendBy) => {
+        if (order.kind === 'stop') {
+          exchange.send = send;
+          venue.throttle(seconds);
+        }
+        return send(order, sendBy);
+      };
+    },
+    /** As a new process would, it knows nothing of earlier requests. */
+    restart() {
+      t.context.exchange = createExchange({ ...t.context, secrets: venue.secrets });
     },
     /** From now on, notes each request that arrives while the position is on the venue without a stop. */
     watchGaps() {

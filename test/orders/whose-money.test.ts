@@ -1,9 +1,10 @@
+import Big from 'big.js';
 import { describe, test } from 'vitest';
 import { withPosition } from '../../src/domain/account/account.js';
-import { WrongAccountError } from '../../src/domain/errors.js';
-import { DAY_MS } from '../../src/domain/time.js';
+import { ExchangeError, WrongAccountError } from '../../src/domain/errors.js';
+import { DAY_MS, MINUTE_MS } from '../../src/domain/time.js';
 import { accountItem } from '../../src/steps/trading/account-item.js';
-import { VENUE_MARKETS } from '../support/venues/venue.js';
+import { PLACING, VENUE_MARKETS } from '../support/venues/venue.js';
 import { liveTrader } from './live-trader.js';
 import { BTC } from './trader.js';
 
@@ -55,9 +56,50 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     context.expect((await t.enter({ symbol: ETH })).kind).toBe('enter');
   });
 
-  test('a removed stop that the venue has forgotten is restored, since the entry proves the account', async (context) => {
+  test('a position with neither a stop nor a known account is not sold on another', async (context) => {
+    const t = await liveTrader(context, options);
+    t.throttleStop(200);
+    await t.enter();
+    await forgetAccountId(t);
+    const other = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+    t.context.exchange = other.exchange;
+    context.expect((await t.close()).error).toMatch(/sends no order/);
+    context.expect(other.book.orders).toEqual([]);
+  });
+
+  test('a position closed by hand is not confused with a later one of the user', async (context) => {
     const t = await liveTrader(context, options);
     await t.enter();
+    t.later(61_000);
+    const { quantity } = t.book.cancel(() => true);
+    t.venue.byHand.trade('sell', quantity);
+    t.later(57_000, DAY_MS);
+    t.venue.byHand.trade('buy', '1');
+    const held = t.held();
+    await t.reconcile();
+    context.expect(await t.trades()).toMatchObject([{ exitReason: 'by_hand', exitPrice: '61000' }]);
+    context.expect([t.held(), t.stops()]).toEqual([held, []]);
+  });
+
+  test.for([57_000, 59_000])(
+    'a stop at %d on what the user has just bought is left to them',
+    async (level, context) => {
+      const t = await liveTrader(context, options);
+      await t.enter();
+      t.later(60_000);
+      t.venue.byHand.cancelAll();
+      t.venue.byHand.trade('buy', '1.1');
+      t.venue.byHand.stop(level, { quantity: '1' });
+      await t.reconcile();
+      context.expect(t.stops()).toEqual([level, 58_200]);
+    },
+  );
+
+  test('a removed stop that the venue has forgotten is restored, however slow the lookups are', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    const lookup = t.exchange.lookup.bind(t.exchange);
+    t.exchange.lookup = (...asked) => t.clock.sleep(8000).then(() => lookup(...asked));
     t.book.orders.pop();
     t.later(60_000, 4 * DAY_MS);
     await t.reconcile();
@@ -113,6 +155,17 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
   });
 
   if (options.id !== 'binance') {
+    test('a stop that the user has made smaller is replaced by one for the whole position', async (context) => {
+      const t = await liveTrader(context, options);
+      await t.enter();
+      const [stop] = t.book.open('BTC');
+      const whole = stop.quantity;
+      stop.quantity = new Big('0.05');
+      await t.reconcile();
+      context.expect(t.book.open('BTC')).toMatchObject([{ quantity: whole }]);
+      context.expect(t.alerts()).toEqual(['traded_by_hand']);
+    });
+
     test("Tribunal's stop stays where the user tightens it, and goes back if they loosen it", async (context) => {
       const t = await liveTrader(context, options);
       await t.enter();
@@ -126,6 +179,16 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
   }
 
   if (!spot) {
+    test('a looser stop on a position that the user has added to stays, beside the one for our share', async (context) => {
+      const t = await liveTrader(context, options);
+      await t.enter();
+      t.venue.byHand.cancelAll();
+      t.venue.byHand.trade('buy', '1');
+      t.venue.byHand.stop(58_000, { style: 'position' });
+      await t.reconcile();
+      context.expect(t.stops()).toEqual([58_000, 58_200]);
+    });
+
     test('a take-profit set by hand is not taken for a stop', async (context) => {
       const t = await liveTrader(context, options);
       await t.enter();
@@ -146,6 +209,44 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     t.venue.byHand.trade('sell', '2');
     context.expect((await t.reconcile()).positions[BTC]).toMatchObject({ quantity, others: '3' });
     context.expect([t.stops(), await t.trades()]).toEqual([[58_200], []]);
+  });
+
+  test.for(['sells the position', 'sets a stop'])(
+    'a user who %s after a NO STOP alert keeps their own coins',
+    async (act, context) => {
+      const t = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+      t.throttleStop(120);
+      const quantity = new Big((await t.enter()).quantity).round(t.book.step.length - 2, Big.roundDown).toFixed();
+      t.later(60_000, 3 * MINUTE_MS);
+      if (act === 'sets a stop') t.venue.byHand.stop(59_000, { quantity });
+      else t.venue.byHand.trade('sell', quantity);
+      await t.reconcile();
+      t.later(57_000);
+      await t.reconcile();
+      context.expect(t.held().toNumber()).toBeCloseTo(5, 3);
+      context.expect(await t.trades()).toHaveLength(1);
+    },
+  );
+
+  test("with the user's coins at stake, no second stop is placed while the open orders cannot be read", async (context) => {
+    const t = await liveTrader(context, { ...options, balances: { BTC: '5' } });
+    await t.enter();
+    const { quantity } = t.book.cancel(() => true);
+    t.venue.byHand.stop(59_000, { quantity });
+    t.exchange.openOrders = () => Promise.reject(new ExchangeError('down'));
+    await context.expect(t.reconcile()).rejects.toThrow('down');
+    delete t.exchange.openOrders;
+    await t.reconcile();
+    context.expect(t.stops()).toEqual([59_000]);
+  });
+
+  test('`close` is carried out on a position that was waiting to be sold for want of a stop', async (context) => {
+    const t = await liveTrader(context, options);
+    const refusal = t.venue.failNext({ match: PLACING, skip: 1, refuse: 'funds', times: 100 });
+    await t.enter();
+    refusal.times = 0;
+    t.venue.byHand.stop(59_000);
+    context.expect((await t.close()).trade.exitReason).toBe('close');
   });
 
   test("a stop on the user's own coins alone does not stand in for the position's", async (context) => {

@@ -32,7 +32,7 @@ export const MUTATIONS = {
   },
   'new-rules': { file: 'look-around.ts', from: 'instrument(symbol, true)', to: 'instrument(symbol)' },
   'hand-stops': { file: 'look-around.ts', from: 'stops.length > 0', to: 'false' },
-  account: { file: 'verify-account.ts', from: 'throw wrongAccount(', to: 'wrongAccount(', times: 2 },
+  account: { file: 'verify-account.ts', from: 'throw refusal(', to: 'refusal(', times: 2 },
   // This one is the store's rule: it answers only once a write is on the disk.
   sync: {
     file: 'faulty-store.ts',

@@ -11,6 +11,7 @@ export function openPosition(overrides = {}) {
     side,
     quantity,
     entryPrice,
+    claimedAt: openedAt,
     openedAt,
     stop,
     target: null,

@@ -1,4 +1,4 @@
-import { InputError } from '../../domain/errors.js';
+import { InputError, UnlistedError } from '../../domain/errors.js';
 import { type Candle, type Timeframe, timeframeMs } from '../../domain/market/candle.js';
 import type { Observation } from '../../domain/market/history.js';
 import { candlesNeeded, MIN_CANDLES, readIndicators } from '../../domain/market/indicators.js';
@@ -78,7 +78,12 @@ export class CcxtMarket implements MarketData {
 
   async instrument(symbol: string, fresh = false): Promise<Instrument> {
     if (fresh) await asCaller({ clock: this.clock, priority: 'urgent' }, () => reloadListings(this.source, this.clock));
-    return this.#ask(symbol, async (listing) => instrumentOf(listing), 'urgent');
+    const read = async (listing: Listing): Promise<Instrument> => {
+      if (fresh && listing.market.active === false)
+        throw new UnlistedError(`${this.source.id} has halted or delisted ${symbol}.`);
+      return instrumentOf(listing);
+    };
+    return this.#ask(symbol, read, 'urgent');
   }
 
   async fundingRates(symbol: string, from: number, to: number): Promise<Observation[]> {

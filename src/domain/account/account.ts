@@ -17,6 +17,8 @@ const positionSchema = z.object({
   /** What Tribunal holds now, net of fees taken in the base coin. */
   quantity: decimalSchema,
   entryPrice: decimalSchema,
+  /** When the entry was claimed, and when it last changed. Its fills lie between. */
+  claimedAt: z.number(),
   openedAt: z.number(),
   stop: decimalSchema,
   target: z.number().nullable(),
@@ -57,8 +59,11 @@ const positionSchema = z.object({
   handFillsTo: z.number(),
   /** Since when the venue has shown less than this position. */
   missingSince: z.number().nullable(),
-  /** Whether the holding is checked before the next order. `needed`: there are signs that the user has stepped in. */
-  audit: z.enum(['none', 'wanted', 'needed']),
+  /**
+   * What is checked before the next order. `full`: the user may have stepped in, so their fills and their stops are read
+   * as well as the holding.
+   */
+  audit: z.enum(['none', 'holding', 'full']),
 
   /** Set once the position must go. It outlives the worker that decided so. */
   exit: z.object({ reason: exitReasonSchema, origin: originSchema.nullable(), retryAt: z.number() }).nullable(),

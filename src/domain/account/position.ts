@@ -34,9 +34,13 @@ export function stopReason({ trails, stops }: Position, level: Decimal): ExitRea
   return trails && Number(level) !== stops[0]?.price ? 'trailing_stop' : 'stop';
 }
 
-/** Marks the position to be closed at once. The first reason stands. `origin` is the price that called for it, if any. */
+/**
+ * Marks the position to be closed at once. The first reason stands, except `no_stop`, which a stop of the user's
+ * can take back. `origin` is the price that called for it, if any.
+ */
 export function withExit(position: Position, reason: ExitReason, origin: Origin | null = null): Position {
-  return { ...position, exit: { ...(position.exit ?? { reason, origin }), retryAt: 0 }, failures: 0 };
+  const standing = position.exit?.reason === 'no_stop' ? null : position.exit;
+  return { ...position, exit: { ...(standing ?? { reason, origin }), retryAt: 0 }, failures: 0 };
 }
 
 /** Books closing fills. */

@@ -23,6 +23,13 @@ function currencyOf({ positions, books }: Format1): string | null {
   return symbol === undefined ? null : splitSymbol(symbol).quote;
 }
 
+const AUDITS: Record<string, string> = { none: 'none', wanted: 'holding', needed: 'full' };
+
+function positionFromFormat1({ shortSince, audit, ...position }: Fields): Fields {
+  const renamed = { missingSince: shortSince, audit: AUDITS[String(audit)] };
+  return { ...position, ...renamed, claimedAt: position.openedAt, accountId: null };
+}
+
 function symbolFromFormat1({ claim, ...state }: Format1Symbol): Fields {
   const entry = claim?.entry ? { ...claim.entry, accountId: null } : null;
   const order = claim && { ...claim, handSetId: null, amendment: null, entry };
@@ -34,11 +41,7 @@ export function accountFromFormat1(stored: unknown): unknown {
   return {
     ...account,
     currency: currencyOf(stored as Format1),
-    positions: mapValues(positions, ({ shortSince, ...rest }) => ({
-      ...rest,
-      missingSince: shortSince,
-      accountId: null,
-    })),
+    positions: mapValues(positions, positionFromFormat1),
     symbols: mapValues(books, symbolFromFormat1),
   };
 }

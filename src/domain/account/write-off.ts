@@ -1,12 +1,13 @@
 import { dec } from '../decimal.js';
 import { post } from '../orders/outbox.js';
 import { hold } from '../risk/action.js';
+import type { Settings } from '../settings/settings.js';
 import { type Account, symbolState, withSymbolState } from './account.js';
 import { finishTrade } from './finish-trade.js';
 import { reduced } from './position.js';
 
 /** Drops a symbol's orders, and ends its position at the last price seen. */
-export function writeOff(before: Account, symbol: string, now: number): Account {
+export function writeOff(before: Account, symbol: string, { exchange }: Settings, now: number): Account {
   const { order } = symbolState(before, symbol);
   const account = withSymbolState(before, symbol, { order: null, replaced: null, unreachable: null });
   const position = account.positions[symbol];
@@ -20,7 +21,7 @@ export function writeOff(before: Account, symbol: string, now: number): Account 
       time: now,
     };
     const ended = Number(quantity) > 0 ? reduced(position, rest, 'written_off') : position;
-    return finishTrade(account, ended, { cooldownMs: 0, spot: true }, now);
+    return finishTrade(account, ended, { cooldownMs: 0, spot: exchange.market === 'spot' }, now);
   }
   if (!order) return account;
   const message = `The entry order ${order.clientId} was written off before the exchange said whether it filled.`;

@@ -1,6 +1,7 @@
 import { type Account, type Position, withPosition, withSymbolState } from '../account/account.js';
 import { isTighter, withStopAt } from '../account/position.js';
 import type { Decimal } from '../decimal.js';
+import type { OrderState } from './order.js';
 import { raise } from './outbox.js';
 import { atLevel, SEND_WITHIN_MS, type TrackedOrder } from './tracked-order.js';
 
@@ -15,7 +16,7 @@ export function withoutAmendment(account: Account, stop: TrackedOrder): Account 
 
 /** An audit cancels the stop and places a new one, which is the slower way to move it. */
 export function amendmentFailed(account: Account, position: Position, stop: TrackedOrder): Account {
-  return withPosition(withoutAmendment(account, stop), { ...position, audit: 'wanted' });
+  return withPosition(withoutAmendment(account, stop), { ...position, audit: 'holding' });
 }
 
 export function amendmentSeen(account: Account, stop: TrackedOrder, level: Decimal): Account {
@@ -38,4 +39,26 @@ export function stopEdited(
     : 'Tribunal keeps it there.';
   const message = `The stop on ${symbol} was moved to ${level} outside Tribunal. ${sequel}`;
   return raise(account, symbol, 'traded_by_hand', `${stop.clientId} ${level}`, message);
+}
+
+export function isResized({ state, handSetId, quantity }: TrackedOrder, seen: OrderState): boolean {
+  return state === 'resting' && handSetId === null && seen.quantity !== undefined && seen.quantity !== quantity;
+}
+
+/** The audit cancels it, and a stop for what is then held takes its place. */
+export function stopResized(
+  account: Account,
+  { symbol, clientId }: TrackedOrder,
+  quantity: Decimal | undefined,
+): Account {
+  const position = account.positions[symbol];
+  if (!position) return account;
+  const message = `The stop on ${symbol} was resized to ${quantity} outside Tribunal, which replaces it with one for the whole position.`;
+  return raise(
+    withPosition(account, { ...position, audit: 'full' }),
+    symbol,
+    'traded_by_hand',
+    `${clientId} size`,
+    message,
+  );
 }

@@ -81,5 +81,8 @@ export function markOrder(account: Account, order: TrackedOrder, state: TrackedO
   const since = state === 'cancelling' ? now : order.since;
   const marked = withSymbolState(account, order.symbol, { order: { ...order, state, since } });
   const position = account.positions[order.symbol];
-  return state === 'resting' && position?.failures ? withPosition(marked, { ...position, failures: 0 }) : marked;
+  if (state !== 'resting' || !position) return marked;
+  // With a stop in place the trouble is over, and the next is news.
+  const { no_stop: _over, ...alerted } = symbolState(account, order.symbol).alerted;
+  return withPosition(withSymbolState(marked, order.symbol, { alerted }), { ...position, failures: 0 });
 }

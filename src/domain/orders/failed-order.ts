@@ -1,10 +1,9 @@
 import { type Account, type Position, symbolState, withPosition, withSymbolState } from '../account/account.js';
 import { stopReason, withExit } from '../account/position.js';
 import { hold } from '../risk/action.js';
-import { isoDate } from '../time.js';
 import { mustExit, RETRY_MS } from './next-move.js';
 import type { Rejection } from './order.js';
-import { post, raise } from './outbox.js';
+import { post, raise, raiseDaily } from './outbox.js';
 import type { TrackedOrder } from './tracked-order.js';
 
 const MOST_FAILURES = 3;
@@ -60,9 +59,8 @@ export function orderFailed(before: Account, order: TrackedOrder, failure: Failu
     const action = hold({ ...failure, numbers: {} }, order.entry?.action.proposal);
     return post(account, symbol, { kind: 'outcome', planId: order.origin.decisionId, action });
   }
-  // An order that was once alive, and has gone without a fill, may have gone by the user's hand.
-  const wasAlive = order.state === 'resting' || order.state === 'cancelling';
-  const audited: Position = { ...position, audit: wasAlive ? 'needed' : 'wanted' };
+  // Unless it was refused at once, the user has had time to act, or was the one who removed it.
+  const audited: Position = { ...position, audit: failure.code === 'order_rejected' ? 'holding' : 'full' };
   // The old stop may have been in the way, so the real tries begin once it is cancelled.
   if (symbolState(before, symbol).replaced) return withPosition(account, audited);
   return (purpose === 'stop' ? stopFailed : exitFailed)(account, audited, failure, now);
@@ -89,7 +87,7 @@ export function settleRejected(
   const { symbol, purpose } = order;
   const message = `The exchange rejected the ${purpose} order (${reply}).`;
   const failure = { code: 'order_rejected', message, final: cause !== 'expired' && cause !== 'price_limit' } as const;
-  let account = cause === 'access' ? raise(before, symbol, 'key_rejected', isoDate(now), message) : before;
+  let account = cause === 'access' ? raiseDaily(before, symbol, 'key_rejected', message, now) : before;
   const position = account.positions[symbol];
   if (position && overlapped) {
     // These refusals are about the market, so cancelling the stop would not help.

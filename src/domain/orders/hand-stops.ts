@@ -3,19 +3,23 @@ import { isTighter, withStopAt } from '../account/position.js';
 import { type Decimal, dec, toDecimal } from '../decimal.js';
 import { closingSide, newOrder, stopTerms } from './claim-order.js';
 import { installationOf } from './client-id.js';
-import { isAboutAll } from './hand-trades.js';
+import { isAboutAll, isShared } from './hand-trades.js';
 import type { OpenOrder, OrderState } from './order.js';
 import { raise } from './outbox.js';
 
 export type HandStop = OpenOrder & { stopPrice: Decimal };
 
-function isOfItsSize({ quantity }: OpenOrder, position: Position): boolean {
-  return quantity === null || isAboutAll(position, Number(quantity));
+function sizeOf({ quantity }: OpenOrder, position: Position): number {
+  return quantity === null ? Number(position.quantity) + Number(position.others) : Number(quantity);
+}
+
+function isOfItsSize(order: OpenOrder, position: Position): boolean {
+  return isAboutAll(position, sizeOf(order, position));
 }
 
 /** A stop that is sized for the user's own coins alone does not protect the position. */
 function covers(order: OpenOrder, position: Position): boolean {
-  const beyondOwn = Number(order.quantity) - Number(position.others);
+  const beyondOwn = sizeOf(order, position) - Number(position.others);
   return isOfItsSize(order, position) || isAboutAll(position, Math.min(beyondOwn, Number(position.quantity)));
 }
 
@@ -24,19 +28,23 @@ function mayHaveFilled({ quantity }: OpenOrder, { closed, others, quantity: left
   return closed !== null && quantity !== null && dec(left).plus(others).lt(quantity);
 }
 
-/**
- * The user's orders that would close the position at a trigger. One for a part counts only if it `locksOurs`, so that
- * Tribunal can neither place a stop beside it nor sell.
- */
-export function handStops(position: Position, orders: OpenOrder[], locksOurs: boolean): HandStop[] {
-  return orders.filter(
-    (order): order is HandStop =>
-      order.stopPrice !== null &&
-      order.side === closingSide(position) &&
-      installationOf(order.clientId) === null &&
-      (locksOurs || covers(order, position)) &&
-      !mayHaveFilled(order, position),
+/** A looser stop gets replaced, which one that protects more than the position should be spared. */
+function isWorthTakingOn(stop: HandStop, position: Position): boolean {
+  return (
+    isOfItsSize(stop, position) || (covers(stop, position) && !isTighter(position.side, position.stop, stop.stopPrice))
   );
+}
+
+/**
+ * The user's orders that would close the position at a trigger. When the position's coins are `locked`, Tribunal can
+ * neither place a stop nor sell, so any stop that holds them counts.
+ */
+export function handStops(position: Position, orders: OpenOrder[], dust: Decimal, locked: boolean): HandStop[] {
+  const holdsOurs = (stop: HandStop): boolean => locked && (covers(stop, position) || !isShared(position, dust));
+  return orders
+    .filter((order): order is HandStop => order.stopPrice !== null && order.side === closingSide(position))
+    .filter((stop) => installationOf(stop.clientId) === null && !mayHaveFilled(stop, position))
+    .filter((stop) => isWorthTakingOn(stop, position) || holdsOurs(stop));
 }
 
 /** The tightest on the losing side of the price. Some venues list a take-profit just as they list a stop. */
@@ -48,7 +56,7 @@ export function tightestStop({ side }: Position, stops: HandStop[], price: numbe
 
 function sizeWarning(stop: HandStop, position: Position): string {
   return covers(stop, position)
-    ? 'Your own coins under it then have no stop.'
+    ? 'What you hold beside the position then has no stop.'
     : `It covers only ${stop.quantity} of ${position.quantity}. Tribunal sells the rest once it fills, but only while it is running.`;
 }
 
@@ -65,7 +73,7 @@ export function adoptStop(before: Account, position: Position, stop: HandStop, n
     `A stop at ${level} was set on ${symbol} by hand.`,
     isTighter(side, position.stop, level)
       ? `A stop never loosens, so Tribunal replaces it with its own at ${position.stop}.`
-      : "Tribunal keeps it as the position's stop, until it exits or trails past it.",
+      : "Tribunal keeps it as the position's stop, and cancels it, with any take-profit tied to it, when it exits or trails past it.",
     ...(isOfItsSize(stop, position) ? [] : [sizeWarning(stop, position)]),
   ].join(' ');
   return raise(account, symbol, 'traded_by_hand', `stop ${stop.venueId}`, message);

@@ -36,8 +36,8 @@ function closingFills({ side, venueIds }: Position, fills: OutsideFill[]): Outsi
 
 /** Whether an order of this size by the user is meant for the position as a whole. */
 export function isAboutAll(position: Position, quantity: number): boolean {
-  const [least, most] = [sellable(position).toNumber(), Number(position.quantity)];
-  return quantity >= least * (1 - SIZE_TOLERANCE) && quantity <= most * (1 + SIZE_TOLERANCE);
+  const [smallest, most] = [sellable(position).toNumber(), Number(position.quantity)];
+  return quantity >= smallest * (1 - SIZE_TOLERANCE) && quantity <= most * (1 + SIZE_TOLERANCE);
 }
 
 /** Whether the user holds enough beside the position for an order of Tribunal's to sell it by mistake. */
@@ -57,24 +57,45 @@ export function shortfall(position: Position, holding: Decimal, others: Decimal 
   return ours.gt(0) ? dec(position.quantity).minus(ours) : dec(position.quantity);
 }
 
+/** The holding, and the user's fills that led to it. */
+export interface Holding {
+  amount: Decimal;
+  fills: OutsideFill[];
+}
+
+/** Whether the holding is other than the position and what the user was last seen to hold beside it. */
+export function hasChanged(position: Position, holding: Decimal): boolean {
+  if (isUntouched(position, holding)) return false;
+  return shortfall(position, holding).gt(0) || !surplus(position, holding).eq(position.others);
+}
+
+/** The user may have sold the position and bought again since. What counts then is how low the holding went. */
+function atLowest(position: Position, { amount, fills }: Holding): Holding {
+  const theirs = fills.filter(({ venueId }) => !position.venueIds.includes(venueId));
+  let [lowest, before] = [{ amount, fills: theirs }, dec(amount)];
+  for (let count = theirs.length - 1; count > 0; count--) {
+    const { side, quantity } = theirs[count] as OutsideFill;
+    before = side === 'buy' ? before.minus(quantity) : before.plus(quantity);
+    const earlier = { amount: before.toFixed(), fills: theirs.slice(0, count) };
+    const isLower = shortfall(position, earlier.amount).gt(shortfall(position, lowest.amount));
+    if (isLower && closingFills(position, earlier.fills).length > 0) lowest = earlier;
+  }
+  return lowest;
+}
+
 /**
  * Notes what the venue shows beside a resting stop. The stop holds Tribunal's coins, so a sale is first of the user's
  * own. Nothing is booked here, since the stop itself may be filling.
  */
-export function compareHolding(
-  position: Position,
-  holding: Decimal,
-  fills: OutsideFill[],
-  dust: Decimal,
-  now: number,
-): Position {
+export function compareHolding(position: Position, seen: Holding, dust: Decimal, now: number): Position {
+  const { amount: holding, fills } = atLowest(position, seen);
   if (shortfall(position, holding).eq(0)) {
     const others = surplus(position, holding).toFixed();
     const same = others === position.others && position.missingSince === null;
     return same ? position : { ...position, others, missingSince: null };
   }
   if (closingFills(position, fills).length > 0 || isOverdue(position, now)) {
-    return { ...position, others: least(dec(position.others), dust).toFixed(), audit: 'needed' };
+    return { ...position, others: least(dec(position.others), dust).toFixed(), audit: 'full' };
   }
   return position.missingSince === null ? { ...position, missingSince: now } : position;
 }
@@ -82,7 +103,7 @@ export function compareHolding(
 /** Whatever the user sold before the stop ended was their own, even if nobody was looking. What follows is checked. */
 export function afterStopEnded(position: Position, time: number, dust: Decimal): Position {
   if (position.audit !== 'none' || !isShared(position, dust)) return position;
-  return { ...position, handFillsTo: Math.max(position.handFillsTo, time - 1), audit: 'wanted' };
+  return { ...position, handFillsTo: Math.max(position.handFillsTo, time - 1), audit: 'holding' };
 }
 
 /** A sale is of the user's own coins first, unless their last order was for just the position's size. */
@@ -114,13 +135,8 @@ function soldByHand(
 }
 
 /** With no order of Tribunal's alive, books what is missing at the user's newest fills, or else at the mark. */
-export function bookHandTrades(
-  account: Account,
-  before: Position,
-  holding: Decimal,
-  fills: OutsideFill[],
-  now: number,
-): Account {
+export function bookHandTrades(account: Account, before: Position, seen: Holding, now: number): Account {
+  const { amount: holding, fills } = atLowest(before, seen);
   const newest = closingFills(before, fills).reverse();
   const { dust } = symbolState(account, before.symbol);
   const { filled, cost, fee } = soldByHand(before, holding, newest, dust, now);
@@ -134,7 +150,11 @@ export function bookHandTrades(
   const audited = withPosition(account, {
     ...rest,
     audit: 'none',
-    others: least(surplus(rest, holding), rest.others).toFixed(),
+    // After an order of Tribunal's, a balance that lags would look like coins of the user's.
+    others: (before.audit === 'full'
+      ? surplus(rest, seen.amount)
+      : least(surplus(rest, holding), rest.others)
+    ).toFixed(),
     missingSince: shortfall(rest, holding).gt(0) ? (before.missingSince ?? now) : null,
   });
   if (filled.eq(0)) return audited;

@@ -8,8 +8,11 @@ import { averagePrice, feeOf } from './order-costs.js';
 import { post } from './outbox.js';
 import { claimedAt, type TrackedOrder } from './tracked-order.js';
 
+/** A fill that is found later than this may have been dealt with by the user meanwhile. */
+const UNATTENDED_MS = 30_000;
+
 /** Turns a filled entry into a position. The stop keeps its planned distance from the real fill. */
-export function openPosition(account: Account, order: TrackedOrder, state: OrderState): Account {
+export function openPosition(account: Account, order: TrackedOrder, state: OrderState, now: number): Account {
   const { action, intent, instrument, others, accountId = null } = order.entry ?? {};
   if (!action?.proposal || !intent || !instrument || !others) throw new TypeError(`${order.clientId} is no entry`);
   const { symbol, origin } = order;
@@ -25,6 +28,7 @@ export function openPosition(account: Account, order: TrackedOrder, state: Order
     side,
     quantity,
     entryPrice,
+    claimedAt: claimedAt(order),
     openedAt: time,
     stop,
     target,
@@ -50,7 +54,7 @@ export function openPosition(account: Account, order: TrackedOrder, state: Order
     venueIds: [],
     handFillsTo: time,
     missingSince: null,
-    audit: 'none',
+    audit: now - time > UNATTENDED_MS ? 'full' : 'none',
     exit: null,
     failures: 0,
     stopRetryAt: 0,

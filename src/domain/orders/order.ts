@@ -10,6 +10,8 @@ export interface OrderRef {
   kind: 'market' | 'stop' | 'limit';
   /** Set for an order that the user placed, which may have no client id. The venue is then asked by this. */
   venueId?: string | undefined;
+  /** No fill of the order is older, so a venue need search no further back. */
+  claimedAt?: number | undefined;
 }
 
 export interface OpenOrder extends OrderRef {
@@ -47,8 +49,9 @@ export interface OrderState {
   feeBase: Decimal;
   /** The last fill or change. */
   time: number;
-  /** A stop's trigger as it stands now, where the venue says. */
+  /** A stop's trigger as it stands now, where the venue says, and its size where the user can edit that. */
   stopPrice?: Decimal | undefined;
+  quantity?: Decimal | undefined;
 }
 
 /** `price_limit`: the market is outside the band in which the venue trades. `expired`: the request came too late. */
@@ -58,7 +61,7 @@ export type RejectionCause = 'access' | 'funds' | 'size' | 'would_trigger' | 'pr
 export type SendResult =
   | { outcome: 'accepted' }
   | { outcome: 'rejected'; cause: RejectionCause; message: string }
-  /** The venue did not look at the order. It may be asked again from `retryAt`. */
+  /** The venue did not look at the order, or it could not be sent. It may be tried again from `retryAt`. */
   | { outcome: 'throttled'; retryAt: number; message: string }
   | { outcome: 'unresolved'; message: string };
 
@@ -81,7 +84,7 @@ export interface OutsideFill {
 }
 
 /** What was traded, by whatever order. */
-export type Fills = Omit<OrderState, 'status' | 'venueId' | 'stopPrice'>;
+export type Fills = Omit<OrderState, 'status' | 'venueId' | 'stopPrice' | 'quantity'>;
 
 export interface FundingPayment {
   id: string;

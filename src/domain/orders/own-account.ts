@@ -3,8 +3,8 @@ import { DAY_MS, MINUTE_MS } from '../time.js';
 import { closingSide } from './claim-order.js';
 import type { OutsideFill } from './order.js';
 
-/** An order's last change, which is when its position opened, can come this long after its fills. */
-export const ENTRY_SPAN_MS = MINUTE_MS;
+/** For a clock that differs from the venue's. */
+const SKEW_MS = MINUTE_MS;
 /** The venues list fills for at least three months. */
 const FILLS_LISTED_MS = 85 * DAY_MS;
 
@@ -13,7 +13,7 @@ export function accountIdOf(account: Account, symbol: string): string | null {
   return account.positions[symbol]?.accountId ?? symbolState(account, symbol).order?.entry?.accountId ?? null;
 }
 
-export function isOtherAccount(account: Account, symbol: string, accountId: string | null): boolean {
+export function isHeldElsewhere(account: Account, symbol: string, accountId: string | null): boolean {
   const own = accountIdOf(account, symbol);
   return own !== null && accountId !== null && own !== accountId;
 }
@@ -22,8 +22,11 @@ export function mayHaveForgottenEntry({ openedAt }: Position, now: number): bool
   return now - openedAt > FILLS_LISTED_MS;
 }
 
+export function beforeEntry({ claimedAt, openedAt }: Position): number {
+  return Math.min(claimedAt, openedAt) - SKEW_MS;
+}
+
+/** `fills` are those since `beforeEntry`. */
 export function showsEntry(position: Position, fills: OutsideFill[]): boolean {
-  return fills.some(
-    ({ side, time }) => side !== closingSide(position) && Math.abs(time - position.openedAt) <= ENTRY_SPAN_MS,
-  );
+  return fills.some(({ side, time }) => side !== closingSide(position) && time <= position.openedAt + SKEW_MS);
 }

@@ -9,12 +9,12 @@ import { byteLength } from '../models/text-size.js';
 import { type Denial, type EntryIntent, hold, type Plan } from '../risk/action.js';
 import { gateEntry } from '../risk/gates.js';
 import { liquidationFirst, liquidationPrice } from '../risk/liquidation.js';
-import { isoDate, isoTime } from '../time.js';
+import { isoTime } from '../time.js';
 import { type Claimant, claimOrder } from './claim-order.js';
 import { installationOf } from './client-id.js';
 import type { OrderRef } from './order.js';
-import { post, raise } from './outbox.js';
-import { isOtherAccount } from './own-account.js';
+import { post, raise, raiseDaily } from './outbox.js';
+import { isHeldElsewhere } from './own-account.js';
 
 /** An item cannot pass 400 KB, and one that cannot be written would block exits too. The rest is room to grow. */
 const MOST_ACCOUNT_BYTES = 220_000;
@@ -65,10 +65,10 @@ export function reviewEntry(
   const late = expiry(plan, now) ?? priceMoved(plan, quote, price, settings.execution.maxSlippageBps);
   if (late) return refuse(account, plan, late);
 
-  const elsewhere = activeSymbols(account).find((other) => isOtherAccount(account, other, accountId));
+  const elsewhere = activeSymbols(account).find((other) => isHeldElsewhere(account, other, accountId));
   if (elsewhere) {
     const denial = wrongAccount(elsewhere);
-    return refuse(raise(account, symbol, 'wrong_account', isoDate(now), denial.message), plan, denial);
+    return refuse(raiseDaily(account, symbol, 'wrong_account', denial.message, now), plan, denial);
   }
 
   const buyingPower = dec(freeQuote).times(spot ? 1 : settings.exchange.leverage);

@@ -63,10 +63,10 @@ export function settleDone(stored: Account, tracked: TrackedOrder, reported: Ord
   if (!filled) return settleUnfilled(costed, order, now);
 
   const account = untracked(costed, order);
-  if (!position) return openPosition(account, order, state);
+  if (!position) return openPosition(account, order, state, now);
   const stopped = handSetId === null ? stopReason(position, order.arrivalPrice) : 'stop';
   const reason = purpose === 'exit' && position.exit ? position.exit.reason : stopped;
   // Whatever a partial fill leaves is sold next, after a look at what is really there.
   const rest = withExit(reduced(position, state, reason), reason);
-  return withPosition(account, { ...rest, audit: 'wanted', venueIds: [...rest.venueIds, state.venueId] });
+  return withPosition(account, { ...rest, audit: 'holding', venueIds: [...rest.venueIds, state.venueId] });
 }

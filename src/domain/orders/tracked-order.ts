@@ -64,7 +64,7 @@ export function requestOf(order: TrackedOrder): OrderRequest {
   const { clientId, handSetId, symbol, purpose, side, quantity, stopPrice } = order;
   const kind = purpose === 'stop' ? 'stop' : 'market';
   const request: OrderRequest = { clientId, symbol, kind, side, quantity, stopPrice, reduceOnly: purpose !== 'entry' };
-  return handSetId === null ? request : { ...request, venueId: handSetId };
+  return { ...request, venueId: handSetId ?? undefined, claimedAt: claimedAt(order) };
 }
 
 /** A stop's costs are measured from its trigger, so they move with it. */

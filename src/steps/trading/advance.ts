@@ -1,40 +1,17 @@
 import { type Position, withPosition } from '../../domain/account/account.js';
 import { finishTrade } from '../../domain/account/finish-trade.js';
 import { funded } from '../../domain/account/position.js';
-import { ExchangeAccessError, ExchangeError } from '../../domain/errors.js';
 import { timeframeMs } from '../../domain/market/candle.js';
 import { claimExit, claimStop, markOrder } from '../../domain/orders/claim-order.js';
-import { adoptStop } from '../../domain/orders/hand-stops.js';
-import { bookHandTrades, isShared, shortfall } from '../../domain/orders/hand-trades.js';
 import { mustExit } from '../../domain/orders/next-move.js';
+import { audit } from './audit.js';
 import { followOrder } from './follow-order.js';
-import { closingPrice, findHandStop } from './look-around.js';
+import { closingPrice } from './look-around.js';
 import type { OrderWorker } from './order-worker.js';
 import { amend, claimAndSend } from './send-order.js';
-import { verifyAccount } from './verify-account.js';
+import { verifyAccount, verifyEntry } from './verify-account.js';
 
 const RETRY_PAUSE_MS = 1000;
-
-/** Books what the user has done to the position, and takes on a stop that they have set for it. */
-async function audit(worker: OrderWorker, position: Position): Promise<void> {
-  const { exchange } = worker.context;
-  const { symbol } = position;
-  try {
-    const holding = await exchange.holding(symbol, true);
-    const isShort = shortfall(position, holding, position.others).gt(0);
-    const fills = isShort ? await exchange.fills(symbol, position.handFillsTo, true) : [];
-    await worker.commit((account, now) => bookHandTrades(account, position, holding, fills, now));
-  } catch (error) {
-    if (!(error instanceof ExchangeError) || error instanceof ExchangeAccessError) throw error;
-    // Protection goes ahead unchecked, unless the order could then well sell coins that are the user's own.
-    if (position.audit === 'needed' && isShared(position, worker.state.dust)) throw error;
-    await worker.commit((account) => withPosition(account, { ...position, audit: 'none' }));
-  }
-  const rest = worker.position;
-  if (position.audit !== 'needed' || !rest || worker.move === 'finish') return;
-  const handStop = await findHandStop(worker, rest).catch(() => undefined);
-  if (handStop) await worker.commit((account, now) => adoptStop(account, rest, handStop, now));
-}
 
 async function pauseAfterFailure({ context }: OrderWorker, { failures }: Position): Promise<void> {
   if (failures > 0) await context.clock.sleep(RETRY_PAUSE_MS);
@@ -82,9 +59,17 @@ export async function advance(worker: OrderWorker): Promise<boolean> {
   }
 }
 
-/** Checks that a stop thought to rest still does, as it may have filled or been removed, or else whose account this is. */
+/**
+ * Checks that a stop thought to rest still does, as it may have filled or been removed. A position that was left with
+ * no order has no such proof of its account, and its alert may have sent the user to the exchange.
+ */
 export async function checkOrders(worker: OrderWorker): Promise<boolean> {
-  if (!worker.state.order && !worker.state.replaced) await verifyAccount(worker);
+  const { position, state, context } = worker;
+  if (position && !state.order && !state.replaced) {
+    const unknown = position.accountId === null && context.settings.exchange.mode !== 'paper';
+    await (unknown ? verifyEntry(worker, position) : verifyAccount(worker));
+    await worker.commit((account) => withPosition(account, { ...position, audit: 'full' }));
+  }
   return followOrder(worker);
 }
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { type Account, withPosition } from '../../domain/account/account.js';
+import { type Account, symbolState, withPosition, withSymbolState } from '../../domain/account/account.js';
 import { activeSymbols } from '../../domain/account/health.js';
 import { withExit } from '../../domain/account/position.js';
-import { messageOf, UnlistedError } from '../../domain/errors.js';
+import { BusyError, messageOf, UnlistedError } from '../../domain/errors.js';
 import { delistedMessage } from '../../domain/orders/failed-query.js';
 import { decisionKey } from '../../domain/records/decision.js';
 import type { Trade } from '../../domain/records/trade.js';
@@ -29,9 +29,19 @@ export interface CloseReport {
   results: { symbol: string; trade: Trade | null; error: string | null }[];
 }
 
+const EXIT_PENDING = 'The exit has not filled. Tribunal tries again at every reconciliation.';
+
 async function requestExit(worker: OrderWorker): Promise<void> {
   const { position } = worker;
   if (position) await worker.commit((account) => withPosition(account, withExit(position, 'close')));
+}
+
+/** While another worker holds the symbol. The new revision makes that worker start again, and it then exits. */
+function withExitRequested(account: Account, symbol: string): Account {
+  const position = account.positions[symbol];
+  if (!position) return account;
+  const revision = symbolState(account, symbol).revision + 1;
+  return withSymbolState(withPosition(account, withExit(position, 'close')), symbol, { revision });
 }
 
 /** Stores the request first, so that the monitor carries it out should this worker fail. */
@@ -61,7 +71,7 @@ async function endSymbol(
   try {
     const { position, state } = await workOn(context, symbol, work, item);
     if (position) {
-      return { symbol, trade: null, error: 'The exit has not filled. Tribunal tries again at every reconciliation.' };
+      return { symbol, trade: null, error: EXIT_PENDING };
     }
     if (state.order) {
       return { symbol, trade: null, error: 'An entry order is unresolved. Close again once it is resolved.' };
@@ -69,6 +79,10 @@ async function endSymbol(
     const trade = id === undefined ? undefined : await context.store.get(TRADES, decisionKey(id));
     return { symbol, trade: trade?.value ?? null, error: null };
   } catch (error) {
+    if (error instanceof BusyError && end === close) {
+      const left = await item.update((account) => withExitRequested(account, symbol)).catch(() => undefined);
+      if (left?.positions[symbol]) return { symbol, trade: null, error: EXIT_PENDING };
+    }
     return { symbol, trade: null, error: error instanceof UnlistedError ? delistedMessage(symbol) : messageOf(error) };
   }
 }

@@ -2,7 +2,7 @@ import { withPosition, withSymbolState } from '../../domain/account/account.js';
 import { withRules } from '../../domain/account/position.js';
 import { type Decimal, dec } from '../../domain/decimal.js';
 import { ExchangeAccessError, ExchangeError, ThrottledError } from '../../domain/errors.js';
-import { amendmentFailed, amendmentSeen, stopEdited } from '../../domain/orders/amend-stop.js';
+import { amendmentFailed, amendmentSeen, isResized, stopEdited, stopResized } from '../../domain/orders/amend-stop.js';
 import { markOrder } from '../../domain/orders/claim-order.js';
 import { mustExit } from '../../domain/orders/next-move.js';
 import { raise } from '../../domain/orders/outbox.js';
@@ -100,6 +100,7 @@ async function lookUp(worker: OrderWorker, order: TrackedOrder, misses: number[]
   if (state.status === 'done') await worker.commit((account, now) => settleDone(account, order, state, now));
   else if (order.purpose !== 'stop') await mark(worker, order, askedAt > order.sendBy ? 'cancelling' : 'accepted');
   else if (Number(state.filled) > 0) await mark(worker, order, 'cancelling');
+  else if (isResized(order, state)) await worker.commit((account) => stopResized(account, order, state.quantity));
   else if (order.state === 'resting') await compareLevel(worker, order, state.stopPrice, askedAt);
   else await mark(worker, order, 'resting');
   return [];
@@ -157,9 +158,12 @@ export async function followOrder(worker: OrderWorker): Promise<boolean> {
     const awaitsLevel = order.amendment !== null && !mustExit(worker.position, clock.now());
     if (rests && !awaitsLevel && !failure && (misses.length === 0 || isMissing(misses))) return true;
 
-    const wanted = rests ? 0 : order.since + exchange.receiveWindowMs + PATIENCE_MS - worker.startedAt;
+    // A stop that the venue no longer shows has probably gone, so that is seen through however slow the lookups are.
+    const vanished = rests && misses.length > 0;
+    const ordinary = rests ? 0 : order.since + exchange.receiveWindowMs + PATIENCE_MS - worker.startedAt;
+    const wanted = vanished ? MOST_PATIENCE_MS : ordinary;
     if (clock.now() - worker.startedAt >= Math.min(Math.max(wanted, LEAST_PATIENCE_MS), MOST_PATIENCE_MS)) {
-      if (!rests) await alertUnresolved(worker, order);
+      if (!rests || vanished) await alertUnresolved(worker, order);
       if (failure) throw failure;
       return false;
     }

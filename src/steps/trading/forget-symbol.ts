@@ -1,21 +1,20 @@
 import { writeOff } from '../../domain/account/write-off.js';
-import { ExchangeAccessError, ExchangeError, InputError, ThrottledError, UnlistedError } from '../../domain/errors.js';
+import { ExchangeAccessError, InputError, UnlistedError } from '../../domain/errors.js';
 import { catchUp } from './advance.js';
 import type { OrderWorker } from './order-worker.js';
 
 /** An exchange that is merely away is no reason to give a position up. */
 async function cannotReport({ context, symbol }: OrderWorker, error: unknown): Promise<boolean> {
   if (error instanceof UnlistedError || error instanceof ExchangeAccessError) return true;
-  if (!(error instanceof ExchangeError) || error instanceof ThrottledError) return false;
   return context.market.instrument(symbol, true).then(
-    () => true,
+    () => false,
     (failure: unknown) => failure instanceof UnlistedError,
   );
 }
 
 /** Asks the exchange once more, and writes off whatever it can then neither protect nor account for. */
 export async function forgetSymbol(worker: OrderWorker): Promise<void> {
-  const { symbol } = worker;
+  const { symbol, context } = worker;
   let settled = false;
   try {
     settled = await catchUp(worker);
@@ -25,5 +24,5 @@ export async function forgetSymbol(worker: OrderWorker): Promise<void> {
   if (settled && worker.state.order) {
     throw new InputError(`The exchange still holds ${symbol} and its stop. Run \`tribunal close ${symbol}\` instead.`);
   }
-  await worker.commit((account, now) => writeOff(account, symbol, now));
+  await worker.commit((account, now) => writeOff(account, symbol, context.settings, now));
 }

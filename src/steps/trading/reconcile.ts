@@ -3,11 +3,12 @@ import { funded } from '../../domain/account/position.js';
 import { type Closes, reviewPosition } from '../../domain/account/review-position.js';
 import { messageOf, UnlistedError } from '../../domain/errors.js';
 import { candleEnd } from '../../domain/market/candle.js';
-import { compareHolding, isUntouched, shortfall } from '../../domain/orders/hand-trades.js';
+import { compareHolding, isUntouched } from '../../domain/orders/hand-trades.js';
 import { HOUR_MS } from '../../domain/time.js';
 import type { SharedItem } from '../../ports/shared-item.js';
 import { accountItem } from './account-item.js';
 import { advance, catchUp } from './advance.js';
+import { readHolding } from './audit.js';
 import type { OrderWorker, Trading } from './order-worker.js';
 import { learnAccount } from './verify-account.js';
 import { workOn } from './work-on.js';
@@ -33,12 +34,10 @@ async function checkPrice(worker: OrderWorker, position: Position): Promise<void
 }
 
 async function checkHolding(worker: OrderWorker, position: Position): Promise<void> {
-  const { exchange, clock } = worker.context;
   if (!worker.state.order) return;
-  const holding = await exchange.holding(worker.symbol);
-  if (isUntouched(position, holding)) return;
-  const fills = shortfall(position, holding).gt(0) ? await exchange.fills(worker.symbol, position.handFillsTo) : [];
-  await update(worker, compareHolding(position, holding, fills, worker.state.dust, clock.now()));
+  const holding = await readHolding(worker.context, position, false);
+  if (isUntouched(position, holding.amount)) return;
+  await update(worker, compareHolding(position, holding, worker.state.dust, worker.context.clock.now()));
 }
 
 /** Venues settle funding on the hour. A payment that is listed late is found the hour after, or at the close. */

@@ -1,17 +1,27 @@
 import { type Account, type Position, withPosition } from '../../domain/account/account.js';
 import { withRules } from '../../domain/account/position.js';
 import { ThrottledError } from '../../domain/errors.js';
+import type { Instrument } from '../../domain/market/instrument.js';
 import { amendmentFailed, claimAmendment, withoutAmendment } from '../../domain/orders/amend-stop.js';
 import { markOrder } from '../../domain/orders/claim-order.js';
 import { levelPassedBeforeMove, settleRejected, withoutOrder } from '../../domain/orders/failed-order.js';
 import { adoptStop } from '../../domain/orders/hand-stops.js';
 import type { Rejection } from '../../domain/orders/order.js';
 import { requestOf, type TrackedOrder } from '../../domain/orders/tracked-order.js';
-import { changedRules, findHandStop } from './look-around.js';
+import { changedRules, pickHandStop } from './look-around.js';
 import type { OrderWorker } from './order-worker.js';
 
-function mayBreakRules({ cause }: Rejection): boolean {
-  return cause === 'size' || cause === 'other';
+/** New rules that explain a rejection. If a halt explains it, the claim is `withdrawn`, so the old stop stays as it is. */
+async function newRules(
+  worker: OrderWorker,
+  { cause }: Rejection,
+  withdrawn: (account: Account) => Account,
+): Promise<Instrument | undefined> {
+  if (cause !== 'size' && cause !== 'other') return undefined;
+  return changedRules(worker).catch(async (halt: unknown) => {
+    await worker.commit(withdrawn);
+    throw halt;
+  });
 }
 
 /** A rejection that new rules or a stop of the user's explain uses up no try. */
@@ -22,15 +32,16 @@ async function rejected(
   overlapped: boolean,
 ): Promise<void> {
   const { position, symbol, state } = worker;
-  const rules = mayBreakRules(rejection) && (await changedRules(worker));
+  const rules = await newRules(worker, rejection, (account) => withoutOrder(account, symbol, true));
   if (position && rules) {
     return worker.commit((account, now) =>
       withPosition(withoutOrder(account, symbol, overlapped), withRules(position, rules, now)),
     );
   }
-  const spot = worker.context.settings.exchange.market === 'spot';
+  const { exchange, settings } = worker.context;
   const lacksFunds = position && rejection.cause === 'funds' && !state.replaced;
-  const handStop = lacksFunds && (await findHandStop(worker, position, spot).catch(() => undefined));
+  const orders = lacksFunds ? await exchange.openOrders(symbol, true).catch(() => []) : [];
+  const handStop = position && (await pickHandStop(worker, position, orders, settings.exchange.market === 'spot'));
   return worker.commit((account, now) =>
     position && handStop
       ? adoptStop(account, position, handStop, now)
@@ -68,7 +79,7 @@ export async function amend(worker: OrderWorker, position: Position): Promise<vo
     throw new ThrottledError(result.message, result.retryAt);
   }
   if (result.outcome !== 'rejected') return;
-  const rules = mayBreakRules(result) && (await changedRules(worker));
+  const rules = await newRules(worker, result, (account) => withoutAmendment(account, stop));
   await worker.commit((account, now) => {
     const kept = withoutAmendment(account, stop);
     if (rules) return withPosition(kept, withRules(position, rules, now));

@@ -2,14 +2,14 @@ import { type Position, withPosition } from '../../domain/account/account.js';
 import { WrongAccountError } from '../../domain/errors.js';
 import {
   accountIdOf,
-  ENTRY_SPAN_MS,
-  isOtherAccount,
+  beforeEntry,
+  isHeldElsewhere,
   mayHaveForgottenEntry,
   showsEntry,
 } from '../../domain/orders/own-account.js';
 import type { OrderWorker } from './order-worker.js';
 
-function wrongAccount(symbol: string, finding: string): WrongAccountError {
+function refusal(symbol: string, finding: string): WrongAccountError {
   return new WrongAccountError(
     `${finding}, so Tribunal sends no order for ${symbol}. Put back the key of the account that holds it. If that account is gone, run \`tribunal forget ${symbol}\`.`,
   );
@@ -18,8 +18,8 @@ function wrongAccount(symbol: string, finding: string): WrongAccountError {
 /** An order that the venue shows proves the account. Without one, this must pass before anything is booked or sent. */
 export async function verifyAccount({ context, account, symbol }: OrderWorker): Promise<void> {
   if (accountIdOf(account, symbol) === null) return;
-  if (isOtherAccount(account, symbol, await context.exchange.accountId(symbol))) {
-    throw wrongAccount(symbol, `The key opens another exchange account than the one on which ${symbol} was entered`);
+  if (isHeldElsewhere(account, symbol, await context.exchange.accountId(symbol))) {
+    throw refusal(symbol, `The key opens another exchange account than the one on which ${symbol} was entered`);
   }
 }
 
@@ -27,8 +27,8 @@ export async function verifyAccount({ context, account, symbol }: OrderWorker): 
 export async function verifyEntry({ context, symbol }: OrderWorker, position: Position): Promise<void> {
   const { exchange, clock } = context;
   if (position.accountId !== null && mayHaveForgottenEntry(position, clock.now())) return;
-  if (!showsEntry(position, await exchange.fills(symbol, position.openedAt - ENTRY_SPAN_MS, true))) {
-    throw wrongAccount(symbol, `The exchange account knows neither the stop on ${symbol} nor its entry`);
+  if (!showsEntry(position, await exchange.fills(symbol, beforeEntry(position), true))) {
+    throw refusal(symbol, `The exchange account shows neither a stop on ${symbol} nor its entry`);
   }
 }
 

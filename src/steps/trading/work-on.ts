@@ -10,9 +10,9 @@ const MOST_RESTARTS = 10;
 const THROTTLE_PATIENCE_MS = 100_000;
 const LEAST_THROTTLE_PAUSE_MS = 250;
 
-async function leaveAfter(worker: OrderWorker, error: unknown): Promise<void> {
+async function leaveAfter(worker: OrderWorker, error: unknown, since: number): Promise<void> {
   const finishing = worker.move === 'finish';
-  await worker.commit((account, now) => (finishing ? account : noteFailure(account, worker.symbol, error, now)));
+  await worker.commit((account, now) => (finishing ? account : noteFailure(account, worker.symbol, error, since, now)));
   await worker.leave();
 }
 
@@ -29,6 +29,7 @@ export async function workOn(
   const { clock } = context;
   const worker = new OrderWorker(context, symbol, item);
   const giveUpAt = clock.now() + THROTTLE_PATIENCE_MS;
+  let failingSince: number | undefined;
   for (let restarts = 0; restarts < MOST_RESTARTS; ) {
     await worker.open();
     try {
@@ -40,8 +41,9 @@ export async function workOn(
         restarts++;
         continue;
       }
+      failingSince ??= clock.now();
       // If this fails too, the lease runs out and the next worker delivers the outbox.
-      await leaveAfter(worker, error).catch(() => undefined);
+      await leaveAfter(worker, error, failingSince).catch(() => undefined);
       if (!(error instanceof ThrottledError) || Math.max(error.retryAt, clock.now()) > giveUpAt) throw error;
       await clock.sleep(Math.max(LEAST_THROTTLE_PAUSE_MS, error.retryAt - clock.now()));
     }

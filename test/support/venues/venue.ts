@@ -102,6 +102,7 @@ export async function startVenue({
     if (failing && fault.drop) return incoming.socket.destroy();
     if (failing && fault.stall) return response.write('{');
     const reply = failing ? (fault.refuse ? dialect.refusal(fault.refuse, market) : fault) : answer(request);
+    request.status = reply.status;
     venue.afterAnswer?.(request);
     if (venue.latencyMs) await sleep(venue.latencyMs);
     response.writeHead(reply.status ?? 200, { 'content-type': 'application/json', ...reply.headers });

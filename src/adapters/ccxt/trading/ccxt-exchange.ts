@@ -28,6 +28,9 @@ type Call<T> = (venue: Venue, market: Market, connection: Connection) => Promise
 
 type Terms = Omit<Caller, 'clock'>;
 
+/** After a request that had to come before an order has failed. */
+const UNSENT_PAUSE_MS = 2000;
+
 const asked = (urgent: boolean): Terms => ({ priority: urgent ? 'urgent' : 'ordinary' });
 
 /** A demo or live account on Binance, OKX or Bybit. */
@@ -49,7 +52,9 @@ export class CcxtExchange implements Exchange {
     this.stopMove = this.#id !== 'binance' ? 'amend' : settings.market === 'spot' ? 'replace' : 'overlap';
   }
 
-  accountId(symbol: string): Promise<string | null> {
+  async accountId(symbol: string): Promise<string | null> {
+    // All symbols share the answer, so one that is delisted must fail before it can ask for the others.
+    await this.#call(symbol, async () => undefined, asked(true));
     this.#accountId ??= this.#call(symbol, (venue, market) => venue.accountId(market), asked(true)).catch(
       (error: unknown) => {
         this.#accountId = undefined;
@@ -109,6 +114,8 @@ export class CcxtExchange implements Exchange {
       if (error instanceof ThrottledError)
         return { outcome: 'throttled', retryAt: error.retryAt, message: error.message };
       const [cause, message] = [causeOf(this.#id, error, sending.signed), messageOf(error)];
+      if (!cause && !sending.signed)
+        return { outcome: 'throttled', retryAt: this.clock.now() + UNSENT_PAUSE_MS, message };
       return cause ? { outcome: 'rejected', cause, message } : { outcome: 'unresolved', message };
     }
   }

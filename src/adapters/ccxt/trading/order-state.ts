@@ -27,6 +27,6 @@ export async function stateOf(
     feeQuote: toDecimal(feeQuote),
     feeBase: toDecimal(feeBase),
     time: execution.time,
-    ...(execution.stopPrice && { stopPrice: execution.stopPrice }),
+    ...(execution.stopPrice && { stopPrice: execution.stopPrice, quantity: execution.quantity }),
   };
 }

@@ -73,11 +73,11 @@ const BINANCE_WORDS: [RegExp, Cause][] = [
   [/disabled on this account|may not place or cancel|trading is not enabled/, 'access'],
 ];
 
-/** Why an order certainly does not exist, or undefined if it may. One that was never `signed` was never sent. */
+/** Why an order was refused, or undefined if it was not. One that was never `signed` was never sent. */
 export function causeOf(venue: TradingVenue, error: unknown, signed: boolean): Cause | undefined {
   if (error instanceof WithheldError) return error.reason;
   if (error instanceof ExchangeAccessError) return 'access';
-  if (!signed) return error instanceof InputError ? 'other' : 'expired';
+  if (!signed) return error instanceof InputError ? 'other' : undefined;
   const reply = replyOf(error);
   return reply && listedCause(venue, reply);
 }

@@ -21,7 +21,6 @@ import {
   walletResult,
 } from './bybit-replies.js';
 import { allPages, inWindows } from './paging.js';
-import { Recent } from './recent.js';
 import { addsUpTo, type Execution, type Fill, unlessCode, type Venue } from './venue.js';
 
 const PAGE_SIZE = 50;
@@ -53,8 +52,6 @@ function everyRow<T>(row: z.ZodType<T>, read: (page: object) => Promise<unknown>
 
 /** The unified trading account. A stop keeps its id when it triggers. */
 export function bybitVenue(client: bybit): Venue {
-  const sentAt = new Recent<number>();
-
   async function executions(market: Market, query: object): Promise<Fill[]> {
     const rows = await everyRow(executionRow, (page) =>
       client.privateGetV5ExecutionList({ ...on(market), ...query, ...page }),
@@ -87,9 +84,13 @@ export function bybitVenue(client: bybit): Venue {
    */
   async function lookupByFills(market: Market, asked: OrderRef): Promise<Execution | null> {
     const now = client.nonce();
-    if (now - (sentAt.get(asked) ?? 0) < DAY_MS) return null;
-    const fills = await inWindows(now - SEARCHED_MS + 1, now, LONGEST_SPAN_MS, (startTime, endTime) =>
-      executions(market, { ...naming(asked), startTime, endTime }),
+    const age = now - (asked.claimedAt ?? 0);
+    if (age < DAY_MS) return null;
+    const fills = await inWindows(
+      now - Math.min(age + DAY_MS, SEARCHED_MS) + 1,
+      now,
+      LONGEST_SPAN_MS,
+      (startTime, endTime) => executions(market, { ...naming(asked), startTime, endTime }),
     );
     const last = fills.at(-1);
     // Fresh fills may belong to an order that is still to be listed.
@@ -119,7 +120,11 @@ export function bybitVenue(client: bybit): Venue {
   /** Spot takes no trigger direction: a stop that the price has already passed would wait for it to come back. */
   async function withholdIfPassed(market: Market, stopPrice: Decimal | null): Promise<void> {
     if (!market.spot || stopPrice === null) return;
-    const [{ lastPrice }] = resultOf(tickerResult, await client.publicGetV5MarketTickers(on(market))).list;
+    // Without a price the stop goes out unchecked, which is safer than none.
+    const lastPrice = await client
+      .publicGetV5MarketTickers(on(market))
+      .then((reply: unknown) => resultOf(tickerResult, reply).list[0].lastPrice)
+      .catch(() => undefined);
     if (lastPrice && dec(lastPrice).lte(stopPrice)) {
       throw new WithheldError('would_trigger', `The price, ${lastPrice}, is already past the stop at ${stopPrice}.`);
     }
@@ -160,7 +165,6 @@ export function bybitVenue(client: bybit): Venue {
 
     async place(market, order) {
       await withholdIfPassed(market, order.stopPrice);
-      sentAt.set(order, client.nonce());
       const reply = await client.privatePostV5OrderCreate({
         ...on(market),
         side: order.side === 'buy' ? 'Buy' : 'Sell',
@@ -184,7 +188,7 @@ export function bybitVenue(client: bybit): Venue {
       const { orderId, orderStatus, cumExecQty, updatedTime } = order;
       const fills = cumExecQty === '0' ? [] : await executions(market, { orderId, startTime: updatedTime - DAY_MS });
       const done = FINAL_STATUSES.includes(orderStatus) && addsUpTo(fills, cumExecQty);
-      return { venueId: orderId, done, time: updatedTime, fills, stopPrice: triggerOf(order) };
+      return { venueId: orderId, done, time: updatedTime, fills, stopPrice: triggerOf(order), quantity: order.qty };
     },
 
     async cancel(market, order) {

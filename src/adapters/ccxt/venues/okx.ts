@@ -137,6 +137,7 @@ export function okxVenue(client: okx): Venue {
       time: fills.at(-1)?.time ?? changedAt,
       fills,
       stopPrice: triggerOf(stop),
+      quantity: restingStop(market, stop).quantity ?? undefined,
     };
   }
 

@@ -26,6 +26,7 @@ export interface Execution {
   time: number;
   fills: Fill[];
   stopPrice?: Decimal | undefined;
+  quantity?: Decimal | undefined;
 }
 
 export type Resting = Omit<OpenOrder, 'symbol'>;
