@@ -45,6 +45,8 @@ export class SharedItem<T> {
 
   async #serve(): Promise<void> {
     this.#busy = true;
+    // Tasks that start together share the first round trip as well.
+    await Promise.resolve();
     while (this.#waiting.length > 0) {
       const batch = this.#waiting.splice(0);
       try {

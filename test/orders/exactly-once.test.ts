@@ -335,6 +335,18 @@ describe('crashes and leases', () => {
     expect(await t.paper.openOrders(BTC)).toHaveLength(1);
   });
 
+  test('a store that stays down after the fill is an alert, sent past it and only once', async () => {
+    const t = paperTrader();
+    const put = t.store.put.bind(t.store);
+    t.store.put = async (...write) => {
+      if (write[0].name === 'account' && t.sent.length > 0) throw new Error('no space');
+      return put(...write);
+    };
+    await expect(t.enter()).rejects.toThrow('no space');
+    await expect(t.reconcile()).rejects.toThrow('no space');
+    expect(t.notices).toMatchObject([{ code: 'no_stop', message: expect.stringContaining('no space') }]);
+  });
+
   test("a clock set back an hour makes nobody wait for a dead worker's lease or its order's deadline", async () => {
     const t = paperTrader();
     const { send } = t.exchange;

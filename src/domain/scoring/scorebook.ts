@@ -53,7 +53,7 @@ export const scorebookSchema = z.object({
 export type Scorebook = z.infer<typeof scorebookSchema>;
 
 /** A result whose prediction is already written. Applied to a scorebook that has counted it, it changes nothing. */
-export type BookChange = (scorebook: Scorebook) => Scorebook;
+export type ScorebookChange = (scorebook: Scorebook) => Scorebook;
 
 export const NEW_SCOREBOOK: Scorebook = {
   waiting: [],

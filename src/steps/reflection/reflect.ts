@@ -1,6 +1,6 @@
 import { ExchangeError } from '../../domain/errors.js';
-import { type BookChange, NEW_SCOREBOOK } from '../../domain/scoring/scorebook.js';
-import { updateItem } from '../../ports/update-item.js';
+import { NEW_SCOREBOOK, type ScorebookChange } from '../../domain/scoring/scorebook.js';
+import { changeItem } from '../../ports/update-item.js';
 import type { With } from '../context.js';
 import { SCOREBOOKS } from './collections.js';
 import { scoreCalls } from './score-calls.js';
@@ -12,20 +12,19 @@ export async function reflect(context: With<'market'>, symbol: string): Promise<
   const { store } = context;
   const entry = await store.get(SCOREBOOKS, symbol);
   if (!entry) return;
-  const book = entry.value;
+  const scorebook = entry.value;
 
-  const changes: BookChange[] = [];
-  if (book.entries.length > 0) await scoreEntries(context, symbol, book.entries, changes);
+  const changes: ScorebookChange[] = [];
+  if (scorebook.entries.length > 0) await scoreEntries(context, symbol, scorebook.entries, changes);
   try {
-    if (book.shadows.length > 0) await scoreShadows(context, symbol, book.shadows, changes);
-    await scoreCalls(context, symbol, book.waiting, changes);
+    if (scorebook.shadows.length > 0) await scoreShadows(context, symbol, scorebook.shadows, changes);
+    await scoreCalls(context, symbol, scorebook.waiting, changes);
   } catch (error) {
     // Past candles can wait for the next run. The decision that is being made now, perhaps an exit, cannot.
     if (!(error instanceof ExchangeError)) throw error;
   }
   if (changes.length === 0) return;
 
-  const apply: BookChange = (current) => changes.reduce((changed, change) => change(changed), current);
-  if (await store.put(SCOREBOOKS, symbol, apply(book), entry.version)) return;
-  await updateItem(store, SCOREBOOKS, symbol, NEW_SCOREBOOK, apply);
+  const apply: ScorebookChange = (current) => changes.reduce((changed, change) => change(changed), current);
+  await changeItem(store, SCOREBOOKS, symbol, NEW_SCOREBOOK, apply, entry);
 }

@@ -2,7 +2,7 @@ import { candleEnd } from '../../domain/market/candle.js';
 import { round } from '../../domain/market/window-facts.js';
 import type { Prediction } from '../../domain/records/prediction.js';
 import { lastUsefulClose, outcomeAtHorizon } from '../../domain/scoring/horizon.js';
-import { type BookChange, settleCall, type Waiting } from '../../domain/scoring/scorebook.js';
+import { type ScorebookChange, settleCall, type Waiting } from '../../domain/scoring/scorebook.js';
 import type { Settings } from '../../domain/settings/settings.js';
 import type { With } from '../context.js';
 import { amendPrediction, withOutcome } from './amend-prediction.js';
@@ -27,7 +27,7 @@ export async function scoreCalls(
   { store, market, clock, settings }: With<'market'>,
   symbol: string,
   waiting: readonly Waiting[],
-  changes: BookChange[],
+  changes: ScorebookChange[],
 ): Promise<void> {
   const now = clock.now();
   const ripe = waiting.filter(({ due }) => due <= now).slice(0, MOST_AT_ONCE);

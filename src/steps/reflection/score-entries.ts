@@ -1,5 +1,5 @@
 import { decisionKey } from '../../domain/records/decision.js';
-import { type BookChange, markEntry, type OpenEntry, settleEntry } from '../../domain/scoring/scorebook.js';
+import { markEntry, type OpenEntry, type ScorebookChange, settleEntry } from '../../domain/scoring/scorebook.js';
 import { tradeOutcome } from '../../domain/scoring/trade-outcome.js';
 import { DAY_MS } from '../../domain/time.js';
 import { TRADES } from '../../ports/collections.js';
@@ -15,7 +15,7 @@ export async function scoreEntries(
   { store, clock }: Core,
   symbol: string,
   entries: readonly OpenEntry[],
-  changes: BookChange[],
+  changes: ScorebookChange[],
 ): Promise<void> {
   const now = clock.now();
   const openId = (await readAccount(store)).positions[symbol]?.id;

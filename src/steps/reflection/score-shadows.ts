@@ -1,6 +1,6 @@
 import { NEW_ACCOUNT } from '../../domain/account/account.js';
 import { pushKelly } from '../../domain/account/kelly-window.js';
-import { type BookChange, moveShadow, settleShadow } from '../../domain/scoring/scorebook.js';
+import { moveShadow, type ScorebookChange, settleShadow } from '../../domain/scoring/scorebook.js';
 import {
   followShadow,
   KELLY_GATE,
@@ -18,7 +18,7 @@ export async function scoreShadows(
   { store, market, clock, settings }: With<'market'>,
   symbol: string,
   shadows: readonly ShadowTrade[],
-  changes: BookChange[],
+  changes: ScorebookChange[],
 ): Promise<void> {
   const now = clock.now();
   const from = shadows.reduce((earliest, { checkedTo }) => Math.min(earliest, checkedTo), now);

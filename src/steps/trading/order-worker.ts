@@ -66,14 +66,14 @@ export class OrderWorker {
     return nextMove(account, this.symbol, { market: settings.exchange.market, stopMove: exchange.stopMove }, now);
   }
 
-  #holdsLease({ lease }: SymbolState = this.state): boolean {
+  holdsLease({ lease }: SymbolState = this.state): boolean {
     return this.#holder !== undefined && lease?.holder === this.#holder;
   }
 
   /** A lease that would outlast the wait was taken before the clock was set back, and counts for nothing. */
   #isLeasedToAnother(): boolean {
     const left = (this.state.lease?.until ?? 0) - this.context.clock.now();
-    return left > 0 && left <= LEASE_WAIT_MS && !this.#holdsLease();
+    return left > 0 && left <= LEASE_WAIT_MS && !this.holdsLease();
   }
 
   /** Reads the account, once no other worker holds the symbol. */
@@ -122,7 +122,7 @@ export class OrderWorker {
     const write = (stored: Account): Account => {
       const state = symbolState(stored, this.symbol);
       // An earlier try was written, and only its reply was lost.
-      if (state.revision === revision && this.#holdsLease(state)) return stored;
+      if (state.revision === revision && this.holdsLease(state)) return stored;
       if (state.revision !== revision - 1) throw new Overtaken();
       return this.#leased(stored === seen ? changed : this.#changed(stored, change), revision, lease);
     };
@@ -145,12 +145,12 @@ export class OrderWorker {
 
   async keepLease(): Promise<void> {
     const left = (this.state.lease?.until ?? 0) - this.context.clock.now();
-    if (!this.#holdsLease() || left < LEASE_MS / 2) await this.#write((account) => account, 'take');
+    if (!this.holdsLease() || left < LEASE_MS / 2) await this.#write((account) => account, 'take');
   }
 
   /** Delivers the outbox and gives the lease back. */
   async leave(): Promise<void> {
-    while (this.state.outbox.length > 0 || this.#holdsLease()) {
+    while (this.state.outbox.length > 0 || this.holdsLease()) {
       const { outbox } = this.state;
       if (outbox.length > 0) await this.keepLease();
       for (const entry of outbox) await deliver(this.context, this.symbol, entry);

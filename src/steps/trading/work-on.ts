@@ -1,5 +1,5 @@
 import type { Account } from '../../domain/account/account.js';
-import { BusyError, ThrottledError } from '../../domain/errors.js';
+import { BusyError, messageOf, ThrottledError } from '../../domain/errors.js';
 import { noteFailure } from '../../domain/orders/failed-query.js';
 import type { SharedItem } from '../../ports/shared-item.js';
 import { accountItem } from './account-item.js';
@@ -11,9 +11,17 @@ const THROTTLE_PATIENCE_MS = 100_000;
 const LEAST_THROTTLE_PAUSE_MS = 250;
 
 async function leaveAfter(worker: OrderWorker, error: unknown, since: number): Promise<void> {
+  const { context, symbol } = worker;
   const finishing = worker.move === 'finish';
-  await worker.commit((account, now) => (finishing ? account : noteFailure(account, worker.symbol, error, since, now)));
-  await worker.leave();
+  try {
+    await worker.commit((account, now) => (finishing ? account : noteFailure(account, symbol, error, since, now)));
+    await worker.leave();
+  } catch (failure) {
+    // The lease runs out and the next worker delivers the outbox. Until the store is back, only this one can warn.
+    if (failure instanceof Overtaken || !worker.holdsLease() || finishing || worker.move === 'rest') return;
+    const message = `${symbol} may have NO STOP: its orders were being changed when the records could no longer be written (${messageOf(failure)}). Check the exchange.`;
+    context.notifier.notify({ kind: 'alert', code: 'no_stop', symbol, message });
+  }
 }
 
 /**
@@ -42,8 +50,7 @@ export async function workOn(
         continue;
       }
       failingSince ??= clock.now();
-      // If this fails too, the lease runs out and the next worker delivers the outbox.
-      await leaveAfter(worker, error, failingSince).catch(() => undefined);
+      await leaveAfter(worker, error, failingSince);
       if (!(error instanceof ThrottledError) || Math.max(error.retryAt, clock.now()) > giveUpAt) throw error;
       await clock.sleep(Math.max(LEAST_THROTTLE_PAUSE_MS, error.retryAt - clock.now()));
     }
