@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { simulatedMarket } from '../src/adapters/replay/simulated-market.js';
+import type { Candle } from '../src/domain/market/candle.js';
 import type { SeriesName } from '../src/domain/market/history.js';
 import { DAY_MS, isoDate, isoTime, MINUTE_MS } from '../src/domain/time.js';
 
@@ -32,6 +33,26 @@ const SUBJECTS = [
 const MOVES = ['rallies on', 'slips after', 'holds steady despite', 'tests its range amid', 'draws traders before'];
 const HEADLINES = 29_000;
 
+function writeTable(file: string, header: string, rows: unknown[][]): void {
+  writeFileSync(file, `${header}\n${rows.join('\n')}\n`);
+}
+
+function writeCandles(file: string, candles: readonly Candle[]): void {
+  const rows = candles.map((c) => [c.time, c.open, c.high, c.low, c.close, c.volume]);
+  writeTable(file, 'timestamp,open,high,low,close,volume', rows);
+}
+
+/** Writes 4h candles of coins that rise and fall together, with `days` to trade after the warm-up. */
+export function writeBasket(folder: string, coins: number, days: number): string {
+  const phases = [{ days: 34, driftPct: 0 }, ...Array.from({ length: days / 100 }, (_, index) => ({ days: 100, driftPct: index % 2 ? -0.3 : 0.35 }))];
+  mkdirSync(folder, { recursive: true });
+  for (let coin = 0; coin < coins; coin++) {
+    const { candles } = simulatedMarket({ seed: coin + 1, phases, timeframe: '4h', start: Date.UTC(1998, 0) });
+    writeCandles(join(folder, `COIN${coin}USDT.csv`), candles);
+  }
+  return folder;
+}
+
 /** Writes a market folder of hourly candles in alternating trends. With `feeds` it has every optional file too. */
 export function writeMarket(folder: string, days: number, feeds: boolean): string {
   const phases = Array.from({ length: Math.ceil(days / 100) }, (_, index) => ({
@@ -40,13 +61,8 @@ export function writeMarket(folder: string, days: number, feeds: boolean): strin
   }));
   const { candles, series } = simulatedMarket({ seed: 11, phases, feeds, start: Date.UTC(2019, 0) });
   mkdirSync(folder, { recursive: true });
-  const write = (file: string, header: string, rows: unknown[][]): void =>
-    writeFileSync(join(folder, file), `${header}\n${rows.join('\n')}\n`);
-  write(
-    'candles.csv',
-    'timestamp,open,high,low,close,volume',
-    candles.map((c) => [c.time, c.open, c.high, c.low, c.close, c.volume]),
-  );
+  const write = (file: string, header: string, rows: unknown[][]): void => writeTable(join(folder, file), header, rows);
+  writeCandles(join(folder, 'candles.csv'), candles);
   if (!feeds) return folder;
 
   for (const [file, columns] of Object.entries(DAILY_FILES)) {
