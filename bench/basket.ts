@@ -19,7 +19,11 @@ try {
     const folder = writeBasket(join(cwd, `basket-${coins}`), coins, COIN_DAYS / coins);
     const sample = await measure([CLI, 'backtest', '--market', folder, '--json'], cwd, runs);
     const { total } = JSON.parse(sample.stdout).decisions;
-    report(`backtest on ${coins} coins: ${total} decisions`, timeAndPeak(sample), `${Math.round((1000 * sample.ms) / total)} µs each`);
+    report(
+      `backtest on ${coins} coins: ${total} decisions`,
+      timeAndPeak(sample),
+      `${Math.round((1000 * sample.ms) / total)} µs each`,
+    );
   }
 } finally {
   rmSync(cwd, { recursive: true, force: true });

@@ -44,7 +44,10 @@ function writeCandles(file: string, candles: readonly Candle[]): void {
 
 /** Writes 4h candles of coins that rise and fall together, with `days` to trade after the warm-up. */
 export function writeBasket(folder: string, coins: number, days: number): string {
-  const phases = [{ days: 34, driftPct: 0 }, ...Array.from({ length: days / 100 }, (_, index) => ({ days: 100, driftPct: index % 2 ? -0.3 : 0.35 }))];
+  const phases = [
+    { days: 34, driftPct: 0 },
+    ...Array.from({ length: days / 100 }, (_, index) => ({ days: 100, driftPct: index % 2 ? -0.3 : 0.35 })),
+  ];
   mkdirSync(folder, { recursive: true });
   for (let coin = 0; coin < coins; coin++) {
     const { candles } = simulatedMarket({ seed: coin + 1, phases, timeframe: '4h', start: Date.UTC(1998, 0) });

@@ -19,19 +19,49 @@ export function profitOf({ realised, positions }: Account): Big {
   return Object.values(positions).reduce((profit, position) => profit.plus(openProfitOf(position)), dec(realised));
 }
 
-/** A reconciliation asks about the same holdings several times, and reading long decimals is slow. */
-let last = { realised: '0', positions: {}, profit: 0 };
+/** A position's amounts in floats. */
+interface Rounded {
+  quantity: number;
+  cash: number;
+  entryPrice: number;
+  stop: number;
+}
+
+/** Reading long decimals is slow, and a write that changes one position adds up all the others again. */
+const ROUNDED = new WeakMap<Position, Rounded>();
+
+function roundedOf(position: Position): Rounded {
+  let rounded = ROUNDED.get(position);
+  if (!rounded) {
+    const { quantity, cash, entryPrice, stop } = position;
+    rounded = { quantity: Number(quantity), cash: Number(cash), entryPrice: Number(entryPrice), stop: Number(stop) };
+    ROUNDED.set(position, rounded);
+  }
+  return rounded;
+}
+
+/** A write asks about one account several times, and so does each symbol of a window. Accounts never change in place. */
+function rememberingLast<A, B, T>(compute: (a: A, b: B) => T): (a: A, b: B) => T {
+  let last: { a: A; b: B; result: T } | undefined;
+  return (a, b) => {
+    if (!last || last.a !== a || last.b !== b) last = { a, b, result: compute(a, b) };
+    return last.result;
+  };
+}
+
+const floatsOf = rememberingLast((positions: Account['positions'], realised: string) => {
+  let [profit, exposure] = [Number(realised), 0];
+  for (const position of Object.values(positions)) {
+    const { quantity, cash } = roundedOf(position);
+    profit += cash + signOf(position.side) * quantity * position.mark;
+    exposure += quantity * position.mark;
+  }
+  return { profit, exposure };
+});
 
 /** The same in floats, for limits and percentages, which are checked at every write. It is never booked. */
 export function roundedProfitOf({ realised, positions }: Account): number {
-  if (positions === last.positions && realised === last.realised) return last.profit;
-  let profit = Number(realised);
-  for (const symbol in positions) {
-    const { side, quantity, cash, mark } = positions[symbol] as Position;
-    profit += Number(cash) + signOf(side) * Number(quantity) * mark;
-  }
-  last = { realised, positions, profit };
-  return profit;
+  return floatsOf(positions, realised).profit;
 }
 
 /** Transfers and the user's own trades do not move it. */
@@ -39,11 +69,15 @@ export function equityOf(account: Account, settings: Settings): Big {
   return profitOf(account).plus(settings.capital);
 }
 
+const ordersFor = rememberingLast((symbols: Account['symbols'], purpose: TrackedOrder['purpose']) => {
+  const orders: TrackedOrder[] = [];
+  for (const { order } of Object.values(symbols)) if (order?.purpose === purpose) orders.push(order);
+  return orders;
+});
+
 /** An entry's claim is its reservation, so the two cannot part. */
-export function pendingEntries(account: Account): TrackedOrder[] {
-  const entries: TrackedOrder[] = [];
-  for (const { order } of Object.values(account.symbols)) if (order?.purpose === 'entry') entries.push(order);
-  return entries;
+export function pendingEntries(account: Account): readonly TrackedOrder[] {
+  return ordersFor(account.symbols, 'entry');
 }
 
 export function reservedOf(account: Account): Big {
@@ -60,14 +94,19 @@ export function exposureOf(account: Account): Big {
 /** Exposure in floats, for the snapshot. */
 export function exposurePct(account: Account, settings: Settings): number {
   const reserved = reservedOf(account);
-  let exposure = reserved === ZERO ? 0 : reserved.toNumber();
-  for (const { quantity, mark } of Object.values(account.positions)) exposure += Number(quantity) * mark;
+  const exposure =
+    floatsOf(account.positions, account.realised).exposure + (reserved === ZERO ? 0 : reserved.toNumber());
   return exposure && (100 * exposure) / Math.max(1e-9, settings.capital + roundedProfitOf(account));
 }
 
-export function positionRiskOf({ side, quantity, entryPrice, stop }: Position, { exchange }: Settings): number {
-  return Number(quantity) * lossAtStop(side, Number(entryPrice), Number(stop), exchange);
+export function positionRiskOf(position: Position, { exchange }: Pick<Settings, 'exchange'>): number {
+  const { quantity, entryPrice, stop } = roundedOf(position);
+  return quantity * lossAtStop(position.side, entryPrice, stop, exchange);
 }
+
+const riskOfAll = rememberingLast((positions: Account['positions'], exchange: Settings['exchange']) =>
+  Object.values(positions).reduce((sum, position) => sum + positionRiskOf(position, { exchange }), 0),
+);
 
 /** A stop keeps its distance in percent from the fill, so a fill above the quote risks more by the same factor. */
 export function fillAllowance({ execution }: Settings): number {
@@ -76,8 +115,7 @@ export function fillAllowance({ execution }: Settings): number {
 
 /** What all positions and pending entries can lose from their entries to their stops, costs included. */
 export function openRiskOf(account: Account, settings: Settings): number {
-  let risk = 0;
-  for (const position of Object.values(account.positions)) risk += positionRiskOf(position, settings);
+  let risk = riskOfAll(account.positions, settings.exchange);
   for (const { quantity, arrivalPrice, entry } of pendingEntries(account)) {
     const proposal = entry?.action.proposal;
     if (!proposal) continue;
