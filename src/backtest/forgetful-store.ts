@@ -7,7 +7,7 @@ import { DAILY_MARKS } from '../steps/reflection/collections.js';
 /** Records that people read and no step does. */
 const UNREAD = new Set([DECISIONS.name, CALLS.name, TCA.name, DAILY_MARKS.name]);
 
-function isScored({ actual_outcome: outcome, move_pct: move }: Prediction): boolean {
+export function isScored({ actual_outcome: outcome, move_pct: move }: Prediction): boolean {
   return outcome === 'void' || (outcome !== 'pending' && move !== null);
 }
 

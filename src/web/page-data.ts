@@ -42,6 +42,8 @@ export interface OpenPosition {
   trails: boolean;
   mark: number;
   profit: number;
+  /** What it loses from its entry to its stop, costs included. */
+  risk: number;
 }
 
 /** What every view starts from. Its size does not depend on the number of decisions. */
@@ -57,6 +59,9 @@ export interface Overview {
   capital: number;
   equity: number;
   drawdownPct: number;
+  /** What positions and pending entries can lose at their stops, in percent of equity, and the cap on that. */
+  openRiskPct: number;
+  maxOpenRiskPct: number | null;
   warnings: string[];
   findings: string[];
   /** Where empty, the page works out its own. */

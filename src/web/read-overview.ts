@@ -1,8 +1,10 @@
 import type { Position } from '../domain/account/account.js';
-import { drawdownPct, equityOf, openProfitOf } from '../domain/account/ledger.js';
+import { drawdownPct, equityOf, openProfitOf, openRiskPct, positionRiskOf } from '../domain/account/ledger.js';
 import { FACTS } from '../domain/market/facts.js';
 import { splitSymbol } from '../domain/market/instrument.js';
 import type { Prediction } from '../domain/records/prediction.js';
+import { openRiskCapPct } from '../domain/risk/budget.js';
+import type { Settings } from '../domain/settings/settings.js';
 import { TCA, TRADES } from '../ports/collections.js';
 import type { Core } from '../steps/context.js';
 import { readScoreboard } from '../steps/reflection/read-scoreboard.js';
@@ -15,10 +17,25 @@ export function rowOf({ calls, proposal, position, band_pct, speaker, ...row }: 
   return row;
 }
 
-function openPositionOf(position: Position): OpenPosition {
+function openPositionOf(position: Position, settings: Settings): OpenPosition {
   const { id, symbol, side, quantity, openedAt, entryPrice, stops, stop, target, trails, mark } = position;
   const profit = openProfitOf(position).toNumber();
-  return { id, symbol, side, quantity, entryTime: openedAt, entryPrice, stops, stop, target, trails, mark, profit };
+  const risk = positionRiskOf(position, settings);
+  return {
+    id,
+    symbol,
+    side,
+    quantity,
+    entryTime: openedAt,
+    entryPrice,
+    stops,
+    stop,
+    target,
+    trails,
+    mark,
+    profit,
+    risk,
+  };
 }
 
 /** What the dashboard and the report have in common, with the newest `limit` trades and orders. */
@@ -42,11 +59,13 @@ export async function readOverview({ store, settings }: Records, limit: number):
     capital,
     equity: equityOf(account, settings).toNumber(),
     drawdownPct: drawdownPct(account, settings),
+    openRiskPct: openRiskPct(account, settings),
+    maxOpenRiskPct: openRiskCapPct(settings.risk),
     warnings: [],
     findings: [],
     figures: [],
     tables: [],
-    positions: Object.values(account.positions).map(openPositionOf),
+    positions: Object.values(account.positions).map((position) => openPositionOf(position, settings)),
     trades: trades.map(({ value }) => value),
     orders: orders.map(({ value }) => value),
     scoreboard,

@@ -2,6 +2,9 @@ import { access, constants, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { InputError, messageOf } from '../domain/errors.js';
 
+/** The most decisions that a report lists. */
+export const MOST_LISTED = 50_000;
+
 export function unwritableReport(file: string, cause: unknown): InputError {
   return new InputError(`Cannot write the report to ${file} (${messageOf(cause)}). Name a file that can be written.`, {
     cause,

@@ -10,7 +10,7 @@ import { contentPolicy, pageHtml, readAssets } from './page.js';
 import type { Chart, EquityPoint, Figure, Overview, Table } from './page-data.js';
 import { type Records, readOverview, rowOf } from './read-overview.js';
 import { block, type DebateBlocks, debateBlocks } from './report-blocks.js';
-import { checkReportFile, unwritableReport } from './report-file.js';
+import { checkReportFile, MOST_LISTED, unwritableReport } from './report-file.js';
 
 export interface ReportInput {
   title: string;
@@ -38,16 +38,16 @@ interface Market {
 
 /** A report may take this much for each 10,000 decisions, counted from 10,000 up to 50,000. */
 const BYTES_A_10_000 = 9_900_000;
-const MAX_LISTED = 50_000;
 const MAX_TRADES = 10_000;
 /** Over all symbols. More than this are joined into longer candles. */
-const MAX_CANDLES = 24_000;
+const MAX_CANDLES = 48_000;
 const LEAD_IN_CANDLES = 120;
 
 function chartOf(market: Market, wanted: Timeframe, from: number, to: number, maxCandles: number): Chart {
   const ownMs = timeframeMs(market.timeframe);
   const choices = [wanted, '12h', '1d', '3d', '7d', '28d'] satisfies Timeframe[];
-  const fits = (ms: number): boolean => ms >= timeframeMs(wanted) && (to - from) / ms <= maxCandles;
+  const span = Math.min(to, market.candles.at(-1)?.time ?? to) - Math.max(from, market.candles[0]?.time ?? from);
+  const fits = (ms: number): boolean => ms >= timeframeMs(wanted) && span / ms <= maxCandles;
   const timeframe = fits(ownMs)
     ? market.timeframe
     : (choices.find((each) => timeframeMs(each) % ownMs === 0 && fits(timeframeMs(each))) ?? market.timeframe);
@@ -63,7 +63,7 @@ function omissions({ debates, calls }: DebateBlocks['leftOut'], unlisted: boolea
   const count = (value: number): string => value.toLocaleString('en');
   const remedy = 'A report on a shorter period (--from, --to) holds them all.';
   const notes = [
-    unlisted && `Only the newest ${count(MAX_LISTED)} decisions are listed; the figures cover all of them.`,
+    unlisted && `Only the newest ${count(MOST_LISTED)} decisions are listed; the figures cover all of them.`,
     debates > 0 && `To keep this file small, ${count(debates)} older debates are left out, holds first.`,
     calls > 0 && `To keep this file small, the prompts of ${count(calls)} decisions are left out, holds first.`,
   ].filter((note) => note !== false);
@@ -74,8 +74,8 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
   const { store, settings, clock } = core;
   const { script, style } = await readAssets();
   const predictions = await store.list(PREDICTIONS, { newestFirst: true });
-  const rows = predictions.slice(0, MAX_LISTED).map(({ value }) => rowOf(value));
-  const from = predictions.at(-1)?.value.time ?? clock.now();
+  const rows = predictions.slice(0, MOST_LISTED).map(({ value }) => rowOf(value));
+  const from = equity?.[0]?.time ?? predictions.at(-1)?.value.time ?? clock.now();
   const marks = (await store.list(DAILY_MARKS)).map(({ value }) => value);
   const own = await readOverview(core, MAX_TRADES);
   const overview: Overview = {
@@ -100,7 +100,7 @@ async function reportHtml({ core, markets, equity, ...text }: ReportInput): Prom
   ];
 
   const used = [script, style, block('overview', [overview]), ...blocks].reduce((sum, part) => sum + part.length, 0);
-  const decisions = await store.list(DECISIONS, { newestFirst: true, limit: MAX_LISTED });
+  const decisions = await store.list(DECISIONS, { newestFirst: true, limit: MOST_LISTED });
   const debates = debateBlocks(
     decisions.map(({ value }) => value),
     (await store.list(CALLS)).map(({ value }) => value),

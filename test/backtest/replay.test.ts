@@ -103,6 +103,14 @@ it("keeps every trade's debate for a report, and only the newest holds", async (
   expect((await store.list(DECISIONS)).map(({ key }) => key)).toEqual(['1', '3', '4', '5']);
 });
 
+it('keeps only the predictions that a report lists, and those still to be scored', async () => {
+  const store = new ReportStore(2, 2);
+  for (const [key, outcome] of ['win', 'pending', 'win', 'win', 'win'].entries()) {
+    await store.put(PREDICTIONS, String(key), { actual_outcome: outcome, move_pct: 1 }, 0);
+  }
+  expect((await store.list(PREDICTIONS)).map(({ key }) => key)).toEqual(['1', '3', '4']);
+});
+
 it('reports a market that never moves as no trades, in numbers', async () => {
   const candles = market.candles
     .slice(0, 1200)

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { countExtraRuns } from '../../src/backtest/extra-runs.js';
+import { likelyRuns } from '../../src/backtest/likely-runs.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { timeframeMs } from '../../src/domain/market/candle.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../src/domain/time.js';
@@ -166,23 +166,18 @@ it('starts the same runs on minute candles as the monitor that looks every minut
   expect(result.notReplayed.join()).not.toMatch(/spikes|deviations/);
 });
 
-it("counts a model's runs between the windows before any is paid for", async () => {
+it.each([
+  [1, { atWindows: 8, between: 2 }],
+  [7, { atWindows: 5 * 8, between: 5 * 2 }],
+])("counts a model's runs on %d symbols before any is paid for", async (coins, runs) => {
   const llm = { backend: 'ollama', model: 'qwen3', baseUrl: 'http://127.0.0.1:9' };
+  const symbols = Array.from({ length: coins }, (_, index) => `COIN${index}/USDT`);
   // No trade can meet this floor, so there is one review a night.
-  const settings = parseSettings({ llm, risk: { minConfidence: 100 } });
-  const histories = new Map([
-    [
-      'BTC/USDT',
-      marketOf(
-        [
-          [0, 100],
-          [10, 101],
-          [20, 102],
-          [30, 103],
-        ],
-        { days: 2 },
-      ),
-    ],
-  ]);
-  expect(await countExtraRuns({ settings, histories, bounds: { from: START } })).toBe(2);
+  const settings = parseSettings({ symbols, llm, risk: { minConfidence: 100 }, schedule: { maxDebates: 5 } });
+  const market = marketOf(
+    [10, 20, 30].map((hour) => [hour, 100 + hour / 10]),
+    { days: 2 },
+  );
+  const histories = new Map(symbols.map((symbol) => [symbol, market]));
+  expect(await likelyRuns({ settings, histories, bounds: { from: START } })).toEqual(runs);
 });

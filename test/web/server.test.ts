@@ -3,9 +3,11 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { storeWith } from '../../src/ports/store-with.js';
+import { runDirect } from '../../src/steps/cycle/direct-runner.js';
 import { accountSource } from '../../src/web/account-source.js';
 import { serveDashboard } from '../../src/web/server.js';
 import { scratch, tribunal, writeConfig } from '../support/cli.js';
+import { testContext, verdictOf } from '../support/context.js';
 import { tradedAccount } from './traded-account.js';
 
 let dashboard;
@@ -105,4 +107,17 @@ test('the command serves an empty account, names a taken port, and stops on Ctrl
     running.child.kill('SIGINT');
   }
   expect((await running).code).toBe(0);
+});
+
+test("the overview gives each position's risk at its stop, and the account's against its cap", async () => {
+  const settings = { risk: { profile: 'table', maxOpenRiskPct: 10 }, exchange: { feeBps: 0, slippageBps: 0 } };
+  const context = testContext({ settings });
+  const { committee } = context;
+  context.committee = { ...committee, judge: async (briefing) => verdictOf(briefing) };
+  await runDirect(context, { kind: 'manual' });
+  const { positions, openRiskPct, maxOpenRiskPct } = await accountSource(context).overview();
+  // Three quarters of 10,000, with a stop 3% away.
+  expect(positions[0].risk).toBeCloseTo(225, 2);
+  expect(openRiskPct).toBeCloseTo(2.25, 4);
+  expect(maxOpenRiskPct).toBe(10);
 });

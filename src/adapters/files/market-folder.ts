@@ -1,9 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../domain/errors.js';
+import { listed } from '../../domain/listed.js';
 import type { FeedSeries, MarketHistory } from '../../domain/market/history.js';
 import { type CandleFile, readCandles } from './candle-file.js';
 import type { FileOptions } from './file-options.js';
+import { readMarketName, TABLE_FILE } from './market-name.js';
 import { readNews } from './news-file.js';
 import { readSeries, SERIES_FILES } from './series-file.js';
 
@@ -47,6 +49,13 @@ export async function readMarketFiles(path: string, options: FileOptions = {}): 
   if (!candlePath) throw new InputError(`The folder ${path} has no candles.csv. Add one, or name a candle file.`);
   const candleFile = await readCandles(candlePath, options);
   const notes = candleNotes(candleFile);
+
+  const others = (entries ?? []).filter(
+    (name) => TABLE_FILE.test(name) && readMarketName(name, 'USDT').quote && !/^candles\./i.test(name),
+  );
+  if (others.length > 0) {
+    notes.push(`${listed(others)} not read: a folder with its own candles file is one market, not a basket.`);
+  }
 
   const series: FeedSeries = {};
   for (const [name, spec] of Object.entries(SERIES_FILES)) {

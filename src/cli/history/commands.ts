@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addCommand } from '../options.js';
 
 function symbolCount(value: string): number {
-  if (!/^([1-9]\d?|100)$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1 to 100.');
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number, such as 10.');
   return Number(value);
 }
 

@@ -6,7 +6,8 @@ import type { Figure, Table } from '../../web/page-data.js';
 import { change, count, fixed, money, percent, usd } from './cells.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-const TOTALS = ['Trades', 'Won', 'Profit factor', 'Mean R', 'Profit'];
+/** A phone shows only the first few columns. */
+const TOTALS = ['Profit', 'Trades', 'Won', 'Profit factor', 'Mean R'];
 export const PERFORMANCE = ['Return', 'CAGR', 'Sharpe', 'Sortino', 'Max drawdown'];
 
 export function performanceCells({ returnPct, cagrPct, sharpe, sortino, maxDrawdownPct }: Performance): string[] {
@@ -43,11 +44,11 @@ export function modelTable(entries: readonly { name: string; model: ModelFigures
 }
 
 function totalsCells({ trades, winRatePct, profitFactor, meanR, pnl }: TradeTotals): string[] {
-  return [count(trades), percent(winRatePct), fixed(profitFactor), fixed(meanR), money(pnl)];
+  return [money(pnl), count(trades), percent(winRatePct), fixed(profitFactor), fixed(meanR)];
 }
 
 function decidedRow([name, totals]: [string, TradeTotals & { decisions: number }]): string[] {
-  return [name, count(totals.decisions), ...totalsCells(totals)];
+  return [name, ...totalsCells(totals), count(totals.decisions)];
 }
 
 function totalsTable(title: string, groups: Record<string, TradeTotals>): Table {
@@ -85,7 +86,7 @@ function yearTable({ byYear }: BacktestResult): Table {
 function symbolTable({ bySymbol }: BacktestResult): Table {
   return {
     title: 'By symbol',
-    columns: ['', 'Decisions', ...TOTALS],
+    columns: ['', ...TOTALS, 'Decisions'],
     rows: Object.entries(bySymbol).map(decidedRow),
   };
 }
@@ -121,7 +122,7 @@ export function backtestTables(result: BacktestResult): Table[] {
     afterCutoff && besideHold(`After the training cutoff, from ${afterCutoff.from.slice(0, 10)}`, afterCutoff),
     {
       title: 'Trading',
-      columns: ['', 'Decisions', ...TOTALS, 'Hold rate'],
+      columns: ['', ...TOTALS, 'Decisions', 'Hold rate'],
       rows: [
         [
           ...decidedRow(['All', { ...metrics, decisions: decisions.total, pnl: ledger.pnl }]),
@@ -137,7 +138,7 @@ export function backtestTables(result: BacktestResult): Table[] {
     totalsTable('By the limit that set the size', result.bySizeLimit),
     {
       title: 'By regime at entry',
-      columns: ['', 'Decisions', ...TOTALS],
+      columns: ['', ...TOTALS, 'Decisions'],
       rows: Object.entries(byRegime).map(decidedRow),
     },
     totalsTable('By exit reason', result.byExitReason),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Contender } from '../../backtest/contenders.js';
-import { countExtraRuns } from '../../backtest/extra-runs.js';
+import { likelyRuns } from '../../backtest/likely-runs.js';
 import { ReplayModels } from '../../backtest/replay-models.js';
 import { InputError } from '../../domain/errors.js';
 import { checkModels } from '../../domain/models/check-models.js';
@@ -16,11 +16,10 @@ import type { Markets, ReplayOptions } from './read-markets.js';
 export async function openModels(
   { settings, secrets, histories, bounds }: Markets,
   contenders: readonly Contender[],
-  atWindows: number,
   options: ReplayOptions,
 ): Promise<ReplayModels> {
   for (const contender of contenders) checkModels(contender.settings, secrets);
-  const between = await countExtraRuns({ settings, histories, bounds });
+  const { atWindows, between } = await likelyRuns({ settings, histories, bounds });
   const decisionsEach = atWindows + between;
   let calls = 0;
   let costUsd = 0;

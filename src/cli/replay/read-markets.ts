@@ -9,7 +9,7 @@ import { type Config, loadConfig } from '../../config/load-config.js';
 import { InputError } from '../../domain/errors.js';
 import { listed } from '../../domain/listed.js';
 import { splitSymbol } from '../../domain/market/instrument.js';
-import { type Settings, settingsSchema, symbolSchema } from '../../domain/settings/settings.js';
+import { MOST_SYMBOLS, type Settings, settingsSchema, symbolSchema } from '../../domain/settings/settings.js';
 import { withSymbols } from '../../domain/settings/with-symbols.js';
 import { parseSymbols } from '../files/parse-symbols.js';
 import type { CommonOptions } from '../options.js';
@@ -82,6 +82,9 @@ async function readFolder(named: readonly string[], settings: Settings, options:
     warnings.push(
       `The folder was replayed, not the configured symbols: it ${differences.filter(Boolean).join(', and ')}. To replay a part of it, name the symbols before --market.`,
     );
+  }
+  if (markets.size > MOST_SYMBOLS) {
+    warnings.push(`The folder holds ${markets.size} symbols, and an account can trade ${MOST_SYMBOLS}.`);
   }
   return { markets, warnings };
 }

@@ -29,7 +29,7 @@ export async function runContenders(
   });
   const decisionsEach = prepared[0]?.decisions ?? 0;
   const spending = prepared.some(({ onModels }) => onModels) ? await import('./model-spending.js') : null;
-  const replayModels = await spending?.openModels(markets, contenders, decisionsEach, options);
+  const replayModels = await spending?.openModels(markets, contenders, options);
 
   // A replay has hundreds of hot functions. With less inlining, V8 finishes optimising them while that still helps.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');

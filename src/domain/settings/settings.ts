@@ -10,6 +10,7 @@ import { regimeSettingsSchema, riskSchema } from './risk.js';
 import { scheduleSchema, triggersSchema } from './schedule.js';
 import { scoringSchema } from './scoring.js';
 
+export const MOST_SYMBOLS = 100;
 const PAPER_CAPITAL = 10_000;
 
 export const symbolSchema = z
@@ -20,7 +21,7 @@ export const symbolSchema = z
 
 export const settingsSchema = z
   .strictObject({
-    symbols: z.array(symbolSchema).min(1).max(100).default(['BTC/USDT']),
+    symbols: z.array(symbolSchema).min(1).max(MOST_SYMBOLS).default(['BTC/USDT']),
     /** What Tribunal may trade with, in the quote currency. */
     capital: z.number().positive().optional(),
     timeframe: z.enum(['1h', '2h', '4h', '6h', '12h', '1d']).default('4h'),

@@ -22,7 +22,7 @@ function tradeTotals({ trades, scoreboard }: Overview): Overview['scoreboard']['
 }
 
 function accountFigures({ overview, equity: curve }: Model): Figure[] {
-  const { equity, capital, currency, drawdownPct, scoreboard, spendToday } = overview;
+  const { equity, capital, currency, drawdownPct, openRiskPct, maxOpenRiskPct, scoreboard, spendToday } = overview;
   const { holdRatePct, decisions } = scoreboard;
   const trades = tradeTotals(overview);
   const held = curve?.at(-1)?.buyAndHold;
@@ -35,6 +35,11 @@ function accountFigures({ overview, equity: curve }: Model): Figure[] {
       note: `buy and hold ${held ? `${signed(100 * (held / capital - 1))}%` : NONE}`,
     },
     { label: 'Drawdown', value: percent(drawdownPct, 1), note: `worst ${percent(worst, 1)}` },
+    {
+      label: 'Risk at the stops',
+      value: percent(openRiskPct, 2),
+      note: maxOpenRiskPct === null ? 'of equity, with no cap' : `of equity, cap ${maxOpenRiskPct}%`,
+    },
     {
       label: 'Closed trades',
       value: fixed(trades.count),
@@ -96,6 +101,8 @@ export function findingsCard({ overview: { findings } }: Model): Child {
 export function overviewView(model: Model): View {
   const [above, positions, latest] = [el('div', 'stack'), el('div', 'stack'), el('div', 'stack')];
   const panels = [marketPanel(model), equityPanel(model)];
+  // One coin's chart says little about a basket.
+  if (model.overview.symbols.length > 1) panels.reverse();
   return {
     element: el('div', 'stack', above, panels[0]?.element, positions, panels[1]?.element, latest),
     refresh() {

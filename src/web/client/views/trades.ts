@@ -21,7 +21,8 @@ export function positionsCard({ positions, symbols, currency }: Overview): Child
   const columns: Column<OpenPosition>[] = [
     ...openingColumns(symbols),
     { title: 'Last price', cell: ({ mark }) => price(mark), style: 'wide num' },
-    { title: 'Stop', cell: ({ stop }) => price(stop), style: 'num' },
+    { title: 'Stop', cell: ({ stop }) => price(stop), style: symbols.length > 1 ? 'wide num' : 'num' },
+    { title: 'At risk', cell: ({ risk }) => fixed(risk, 2), style: 'num' },
     { title: 'Target', cell: ({ target, trails }) => (trails ? 'Trailing stop' : price(target)), style: 'wide num' },
     { title: `Profit, ${currency}`, cell: ({ profit }) => gain(profit), style: 'num' },
   ];
