@@ -1,10 +1,20 @@
 import { listed } from '../domain/listed.js';
 import type { Settings } from '../domain/settings/settings.js';
 import { DAY_MS } from '../domain/time.js';
-import { YEAR_DAYS } from './performance.js';
-import type { BacktestResult } from './result.js';
+import type { BestTrades, TradeTotals } from './breakdowns.js';
+import { type Performance, YEAR_DAYS } from './performance.js';
 
-type Figures = Omit<BacktestResult, 'findings'>;
+/** The parts of a result that the findings read. */
+interface Figures {
+  from: string;
+  to: string;
+  metrics: Performance & { trades: number; meanRiskPct: number | null };
+  ledger: { pnl: string };
+  bestTrades: BestTrades;
+  drawdownLocks: string[];
+  bySizeLimit: Record<string, TradeTotals>;
+  bySymbol: Record<string, TradeTotals & { decisions: number }>;
+}
 
 /** What a user would change to move each limit. */
 const SETTING_OF: Record<string, string> = {
