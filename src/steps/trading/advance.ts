@@ -36,9 +36,11 @@ async function finish(worker: OrderWorker, position: Position): Promise<void> {
   const { exchange, market, settings } = worker.context;
   const spot = settings.exchange.market === 'spot';
   const payments = spot ? [] : await exchange.funding(worker.symbol, position.fundedTo);
+  // A remainder that could not be traded has gone on paying after the last fill.
+  const endedAt = Number(position.quantity) === 0 ? position.closed?.time : undefined;
   const cooldownMs = settings.protections.cooldownCandles * timeframeMs(market.timeframe);
   await worker.commit((account, now) =>
-    finishTrade(account, funded(position, payments, position.closed?.time ?? now), { cooldownMs, spot }, now),
+    finishTrade(account, funded(position, payments, endedAt ?? now), { cooldownMs, spot }, now),
   );
 }
 
