@@ -16,6 +16,9 @@ export interface Credentials {
 export const REQUESTS = channel('tribunal:exchange-request');
 
 const TIMEOUT_MS = 10_000;
+/** Several idle connections may have been closed together, and each attempt finds out about one. */
+const READ_ATTEMPTS = 4;
+const CLOSED_CODES = ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'];
 const BINANCE_TAKER_BUY_COLUMN = 9;
 
 const PERPETUALS: Record<TradingVenue, string> = { binance: 'linear', okx: 'swap', bybit: 'linear' };
@@ -56,9 +59,24 @@ function configOf({ id, market }: Source): object {
  */
 function send(url: string, { method, headers, body }: RequestInit, baseUrl: string | undefined): Promise<Response> {
   const address = baseUrl ? url.replace(/^https?:\/\/[^/?]+/, new URL(baseUrl).origin) : url;
-  const reply = fetch(address, { method, headers, body, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const request: RequestInit = { method, headers, body, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const reply = fetchAgainIfClosed(address, request, method === 'GET' ? READ_ATTEMPTS : 1);
   REQUESTS.publish({ method, address, reply });
   return reply;
+}
+
+/**
+ * A venue may close an idle connection just as a request sets out on it. That looks the same as a lost reply, so only
+ * a read may be given more than one attempt.
+ */
+async function fetchAgainIfClosed(address: string, request: RequestInit, attempts: number): Promise<Response> {
+  try {
+    return await fetch(address, request);
+  } catch (error) {
+    const { code = '' } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+    if (attempts === 1 || !CLOSED_CODES.includes(code)) throw error;
+    return fetchAgainIfClosed(address, request, attempts - 1);
+  }
 }
 
 /** Binance sends taker-buy volume with each candle, and ccxt would drop it. */

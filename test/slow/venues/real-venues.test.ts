@@ -155,7 +155,7 @@ describe.concurrent.for(VENUE_MARKETS)('$id $market', (options) => {
     context.expect(result).toMatchObject({ outcome: 'rejected', cause: 'access' });
 
     const failures = [refused, result];
-    for (const fault of [{ drop: true }, { status: 502 }, { status: 451 }]) {
+    for (const fault of [{ drop: true, times: 4 }, { status: 502 }, { status: 451 }]) {
       venue.failNext(fault);
       failures.push(await exchange.holding(SYMBOL).catch((error) => error));
     }
