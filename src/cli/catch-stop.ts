@@ -32,10 +32,20 @@ export function outliveOutput(): void {
 }
 
 /**
+ * Node waits for a terminal to take each line, so Ctrl-S or a stalled SSH link would halt the process, even between a
+ * fill and its stop. Pipes never wait. There is no public switch for this.
+ */
+function neverWaitForTerminal(): void {
+  const stream = process.stderr as typeof process.stderr & { _handle: { setBlocking(on: boolean): void } };
+  if (stream.isTTY) stream._handle.setBlocking(false);
+}
+
+/**
  * Turns the first Ctrl-C, hang-up of the terminal or uncaught error into a call of `onStop`, which is given that error.
  * A second Ctrl-C ends the process. Returns a function that undoes this.
  */
 export function catchStop(onStop: (fault?: unknown) => void): () => void {
+  neverWaitForTerminal();
   let stopped = false;
   let firstAt: number | undefined;
   const stop = (fault?: unknown): void => {

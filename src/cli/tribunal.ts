@@ -11,6 +11,7 @@ import { addOperateCommands } from './operate/commands.js';
 import { printError } from './output.js';
 import { addReplayCommands } from './replay/commands.js';
 import { addSetupCommands } from './setup/commands.js';
+import { suspendSafely } from './suspend.js';
 import { addUnattendedCommands } from './unattended/commands.js';
 
 // The AWS SDK's notice about future Node versions is about releases that this package does not use.
@@ -31,6 +32,12 @@ for (const add of [
 ]) {
   add(program);
 }
+
+// Not for all: a replay computes for long stretches, in which no listener is called.
+const TRADING_COMMANDS = ['run', 'debate', 'trigger', 'close', 'forget', 'pause', 'resume'];
+program.hook('preAction', (_program, command) => {
+  if (TRADING_COMMANDS.includes(command.name())) suspendSafely();
+});
 
 try {
   await program.parseAsync();

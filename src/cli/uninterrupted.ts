@@ -1,11 +1,13 @@
 import { catchStop, INTERRUPTED } from './catch-stop.js';
 import { printProgress } from './output.js';
+import { refuseSuspension } from './suspend.js';
 
 const FINISHING =
   'Finishing the orders under way, so that no position is left without its stop. Press Ctrl-C again to stop at once.';
 
-/** From here on, Ctrl-C, a hang-up or an uncaught error lets the command finish. */
+/** From here on, Ctrl-C, Ctrl-Z, a hang-up or an uncaught error lets the command finish. */
 export function finishDespiteStop(): void {
+  refuseSuspension();
   catchStop(() => printProgress(FINISHING));
 }
 
@@ -16,9 +18,11 @@ export async function uninterrupted<T>(work: () => Promise<T>): Promise<T> {
     stopped = true;
     printProgress(FINISHING);
   });
+  const allowSuspension = refuseSuspension();
   try {
     return await work();
   } finally {
+    allowSuspension();
     release();
     if (stopped) process.exit(process.exitCode ?? INTERRUPTED);
   }

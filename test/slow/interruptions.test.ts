@@ -1,12 +1,13 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CLI, readLines } from '../support/cli.js';
 import { startChatServer } from '../support/feishu.js';
 import { eventually, liveFolder, onRequest } from '../support/live-folder.js';
 import { PLACING } from '../support/venues/venue.js';
 
+const HAS_SCRIPT = spawnSync('script', ['--version']).status === 0;
 const PROTECTED = ['buy filled', 'sell open'];
 const COMMANDS = [
   { args: ['debate', '--execute'], at: PLACING, ends: PROTECTED },
@@ -48,7 +49,7 @@ describe.for(COMMANDS)('$args.0 finishes its orders', ({ args, at, ends }) => {
   });
 
   // util-linux's `script` gives the command a real terminal, which closes when `script` is killed.
-  it.runIf(spawnSync('script', ['--version']).status === 0)('when its terminal closes, and then ends', async () => {
+  it.runIf(HAS_SCRIPT)('when its terminal closes, and then ends', async () => {
     const { venue, cwd, env, orders } = await folderFor(args);
     const line = `trap : HUP; "${process.execPath}" "${CLI}" ${args.join(' ')} & echo $! > pid; wait; kill -HUP $!; wait $!; echo $? > code`;
     const terminal = spawn('script', ['-qc', line, '/dev/null'], {
@@ -60,6 +61,62 @@ describe.for(COMMANDS)('$args.0 finishes its orders', ({ args, at, ends }) => {
     onRequest(venue, at, () => terminal.kill('SIGKILL'));
     const code = await eventually(() => read('code'));
     expect([code, orders()]).toEqual([0, ends]);
+  });
+});
+
+describe('`run` enters and places the stop while its output stands still', () => {
+  const FLOOD = `process.on('SIGUSR2', () => process.stderr.write('x'.repeat(1 << 20)));
+    require('node:fs').writeFileSync('pid', String(process.pid));`;
+  const line = `exec "${process.execPath}" --require ./flood.cjs "${CLI}" run`;
+
+  async function expectProtected(program, args) {
+    const { venue, cwd, env, orders } = await liveFolder();
+    writeFileSync(join(cwd, 'flood.cjs'), FLOOD);
+    const reader = spawn(program, args, { cwd, env: { ...process.env, ...env, SHELL: '/bin/sh' } });
+    const signal = (name) => process.kill(Number(readFileSync(join(cwd, 'pid'), 'utf8')), name);
+    onTestFinished(() => {
+      signal('SIGKILL');
+      reader.stdout.destroy();
+      reader.kill('SIGKILL');
+    });
+    onRequest(venue, PLACING, () => signal('SIGUSR2'));
+    await eventually(() => expect(orders()).toEqual(PROTECTED));
+  }
+
+  it('in a pipe, as with `| less`', () => expectProtected('sh', ['-c', `${line} 2>&1 | cat`]));
+  it.runIf(HAS_SCRIPT)('on a terminal, as after Ctrl-S', () => expectProtected('script', ['-qc', line, '/dev/null']));
+});
+
+describe('Ctrl-Z', () => {
+  it.for(COMMANDS.filter(({ args }) => args[0] !== 'run'))(
+    'is refused while $args.0 has orders under way',
+    async ({ args, at, ends }) => {
+      const { venue, command, orders } = await folderFor(args);
+      const running = command(...args);
+      onRequest(venue, at, () => running.child.kill('SIGTSTP'));
+      await eventually(() => expect(running.output.stderr).toMatch(/Not suspended/));
+      expect([(await running).code, orders()]).toEqual([0, ends]);
+    },
+  );
+
+  it.runIf(existsSync('/proc'))('suspends `run` only once its write is over', async () => {
+    const { cwd, env, command } = await liveFolder();
+    writeFileSync(
+      join(cwd, 'ctrl-z.cjs'),
+      `const { prototype } = require(${JSON.stringify(resolve('node_modules/libsql'))});
+      const { exec } = prototype;
+      prototype.exec = function (sql) {
+        exec.call(this, sql);
+        if (sql !== 'BEGIN IMMEDIATE') return;
+        prototype.exec = exec;
+        process.kill(process.pid, 'SIGTSTP');
+      };`,
+    );
+    env.NODE_OPTIONS = '--require ./ctrl-z.cjs';
+    const { pid } = command('run').child;
+    delete env.NODE_OPTIONS;
+    await eventually(() => expect(readFileSync(`/proc/${pid}/stat`, 'utf8')).toMatch(/\) T /));
+    expect(await command('pause')).toMatchObject({ code: 0, stderr: '' });
   });
 });
 
