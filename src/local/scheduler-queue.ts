@@ -7,7 +7,7 @@ import type { TriggerSink } from '../ports/trigger-sink.js';
 import type { Context } from '../steps/context.js';
 import { TASKS } from '../steps/cycle/tasks.js';
 import type { Task } from '../steps/cycle/wrapper.js';
-import { createEngine, type Engine } from './engine.js';
+import { createEngine, type Engine, IncompleteRecordError } from './engine.js';
 import { waitUntil } from './scheduler-wait.js';
 
 /** The runs that have been asked for and not yet recorded, by execution name. */
@@ -20,6 +20,7 @@ export class RunQueue implements TriggerSink {
   readonly #engine: Engine;
   readonly #running = new Set<string>();
   readonly #unfinished = new Set<Promise<unknown>>();
+  #alerted = false;
 
   constructor(
     private readonly context: Context,
@@ -73,19 +74,29 @@ export class RunQueue implements TriggerSink {
   }
 
   async #work(execution: string, { startAt: _waitedFor, ...trigger }: Trigger, firstAt: number): Promise<void> {
-    const { signal, warn } = this;
+    const { signal } = this;
     const { store, clock } = this.context;
     let at = firstAt;
     for (let minutes = 1; await waitUntil(clock, at, signal); minutes = Math.min(2 * minutes, MOST_RETRY_MINUTES)) {
       try {
         await this.#engine.run(trigger, { execution, signal });
         await store.remove(QUEUE, execution);
+        this.#alerted = false;
         return;
       } catch (error) {
-        if (!signal.aborted)
-          warn(`A run could not be recorded, and is tried again in ${minutes} min: ${messageOf(error)}`);
+        if (!signal.aborted) this.#tell(error, minutes);
         at = clock.now() + minutes * MINUTE_MS;
       }
+    }
+  }
+
+  /** A run with no record has raised no alert of its own. One is enough for all that fail until a run succeeds. */
+  #tell(error: unknown, minutes: number): void {
+    const message = `A run could not be recorded, and is tried again in ${minutes} min: ${messageOf(error)}`;
+    if (this.#alerted || error instanceof IncompleteRecordError) this.warn(message);
+    else {
+      this.#alerted = true;
+      this.context.notifier.notify({ kind: 'alert', code: 'run_failed', symbol: null, message });
     }
   }
 }

@@ -9,6 +9,7 @@ import { releasedFolder, releasedVenue, scene } from '../store/released.js';
 import { localTable, WORDS } from '../store/tables.js';
 import { readLines, scratch, tribunal, writeConfig } from '../support/cli.js';
 import { trendingMarket } from '../support/context.js';
+import { startChatServer } from '../support/feishu.js';
 import { shiftedTime } from '../support/shifted-time.js';
 
 const mount = (folder) => spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=24m', 'tmpfs', folder]).status === 0;
@@ -33,13 +34,18 @@ function smallDisk() {
 }
 
 describe.runIf(canMount())('on a full disk', () => {
-  it('`run` lives and trails the stop, `close` closes, and decisions wait for room', async () => {
+  it('`run` alerts and trails the stop, `close` closes, and decisions wait for room', async () => {
     const [disk, cwd, clock] = [smallDisk(), scratch(), shiftedTime(0)];
     const data = releasedFolder(disk.folder);
     const venue = await releasedVenue(clock.set, clock.now);
     writeConfig(cwd, { ...scene.settings, exchange: { ...venue.settings, mode: 'live' }, feeds: { enabled: false } });
+    const chat = await startChatServer();
+    onTestFinished(chat.close);
     const command = (...args) =>
-      tribunal([...args, '--data-dir', data], { cwd, env: { ...venue.secrets, ...clock.env() } });
+      tribunal([...args, '--data-dir', data], {
+        cwd,
+        env: { ...venue.secrets, ...chat.secrets.feishu, ...clock.env() },
+      });
     const stops = () => venue.book.orders.filter(({ status }) => status === 'open').map(({ stopPrice }) => +stopPrice);
     expect((await command('status')).code).toBe(0);
     const [firstStop] = stops();
@@ -50,11 +56,12 @@ describe.runIf(canMount())('on a full disk', () => {
     disk.fill();
     clock.set(scene.time + 123 * HOUR_MS);
     venue.setPrice(trendingMarket().candles.findLast(({ time }) => time <= clock.now()).open);
+    chat.posts.length = 0;
     const running = command('run');
     onTestFinished(() => running.child.kill('SIGKILL'));
     await vi.waitFor(() => {
       expect(stops()[0]).toBeGreaterThan(firstStop);
-      expect(running.output.stderr).toMatch(/disk .* is full/);
+      expect(chat.texts().join()).toMatch(/disk .* is full/);
     }, 30_000);
     running.child.kill('SIGTERM');
     expect((await running).code).toBe(0);
