@@ -9,17 +9,14 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { ClassicLevel } from 'classic-level';
 import { fromAttributes, type Item } from '../adapters/dynamodb/item.js';
 import type { DatabaseFile } from '../adapters/sqlite/database-file.js';
 import { createTable, type Row } from '../adapters/sqlite/items-table.js';
+import { loadNative } from '../adapters/sqlite/load-native.js';
 import { InputError, messageOf, TribunalError } from '../domain/errors.js';
 import { OLD_FOLDER, STORE_FOLDER } from './data-folder.js';
-
-// It holds a native module, so it is loaded from node_modules and never bundled.
-const load = createRequire(import.meta.url);
 
 /** dynalite's keys for the table's items start with `item-tribunal~`. */
 const ITEM_KEYS = { gte: 'item-tribunal~', lt: 'item-tribunal\x7f' };
@@ -57,7 +54,7 @@ async function withLevel<T>(
   work: (level: ClassicLevel<string, Item>) => Promise<T>,
   createIfMissing = true,
 ): Promise<T> {
-  const { ClassicLevel: Level } = load('classic-level') as { ClassicLevel: typeof ClassicLevel };
+  const { ClassicLevel: Level } = loadNative<{ ClassicLevel: typeof ClassicLevel }>('classic-level');
   const level = new Level<string, Item>(folder, { valueEncoding: 'json', createIfMissing });
   await level.open().catch((error: Error) => {
     throw error.cause ?? error;
@@ -98,6 +95,7 @@ export async function importOldTable(dataDir: string, database: DatabaseFile): P
     if (isSealed(dataDir)) await copyItems();
     else await withLevel(lockOf(dataDir), () => withLevel(scheduler, copyItems));
   } catch (cause) {
+    if (cause instanceof InputError) throw cause;
     if ((cause as { code?: string }).code === 'LEVEL_LOCKED') {
       const message = `An earlier Tribunal is still running on ${dataDir}. Stop its \`run\` and \`dashboard\`, then try again: the folder is then imported.`;
       throw new InputError(message, { cause });

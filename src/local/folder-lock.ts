@@ -1,4 +1,5 @@
 import { connect, isBusy } from '../adapters/sqlite/connect.js';
+import { messageOf, TribunalError } from '../domain/errors.js';
 
 export interface Lock {
   close(): Promise<void>;
@@ -16,6 +17,9 @@ export async function tryToLock(file: string): Promise<Lock | null> {
   } catch (error) {
     connection.close();
     if (isBusy(error)) return null;
-    throw error;
+    throw new TribunalError(
+      `The lock ${file} cannot be taken (${messageOf(error)}). It holds no data, and may be deleted.`,
+      { cause: error },
+    );
   }
 }

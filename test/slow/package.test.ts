@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { releasedFolder } from '../store/released.js';
 import { writeCandles } from '../support/cli.js';
 import { trendingMarket } from '../support/context.js';
@@ -52,6 +52,15 @@ describe('the packed package', () => {
   it("imports the earlier release's data folder", () => {
     const { positions } = JSON.parse(tribunal('status', '--data-dir', releasedFolder(), '--json'));
     expect(positions).toMatchObject([{ symbol: 'BTC/USDT', stopRests: true }]);
+  });
+
+  it.each(['libsql', 'classic-level'])('says how to get %s back after --omit=optional', (name) => {
+    const link = join(project, 'node_modules', name);
+    rmSync(link);
+    onTestFinished(() => symlinkSync(resolve('node_modules', name), link));
+    expect(() => tribunal('status', '--data-dir', releasedFolder())).toThrow(
+      new RegExp(`error: The package ${name} cannot be loaded .*--include=optional`),
+    );
   });
 
   it('gives a library that a strict project can compile and run', () => {

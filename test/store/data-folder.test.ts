@@ -1,4 +1,14 @@
-import { chmodSync, cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -141,6 +151,32 @@ describe('the table of a data folder', () => {
     rawConnection(newer).exec('PRAGMA user_version = 2');
     await expect(localTable(newer)).rejects.toThrow(/newer Tribunal/);
   });
+
+  it.each([
+    ['deleted', (file) => rmSync(file)],
+    ['emptied', (file) => writeFileSync(file, '')],
+  ])('is not taken for a flat account when it has been %s', async (_how, lose) => {
+    const folder = scratch();
+    await (await localTable(folder)).close();
+    lose(fileIn(folder));
+    for (const _ of [1, 2]) await expect(localTable(folder)).rejects.toThrow(/items.db is missing or has been emptied/);
+    rmSync(join(folder, 'sqlite'), { recursive: true });
+    expect(await (await storeIn(folder)).list(WORDS)).toEqual([]);
+  });
+
+  it('is not taken for a flat account when it was copied without the log that held all of it', async () => {
+    const [folder, copy] = [scratch(), scratch()];
+    await (await storeIn(folder)).set(WORDS, 'a', 'open');
+    cpSync(folder, copy, { recursive: true, filter: (path) => !/-(wal|shm)$/.test(path) });
+    await expect(localTable(copy)).rejects.toThrow(/has been emptied/);
+  });
+
+  it('does not call itself damaged when it is only read-only', async () => {
+    const database = await DatabaseFile.open(join(scratch(), 'items.db'));
+    onTestFinished(() => database.close());
+    database.exec('PRAGMA query_only = ON');
+    await expect(database.write(() => {})).rejects.toThrow(/Check who owns its files/);
+  });
 });
 
 describe('a data folder', () => {
@@ -161,6 +197,29 @@ describe('a data folder', () => {
     chmodSync(folder, 0o755);
     await localTable(folder);
     expect([modeOf(folder), modeOf(folder, 'tca_log.jsonl'), modeOf(folder, 'sqlite')]).toEqual([mode, '600', '700']);
+  });
+
+  it('fails `doctor` when a page of its table is damaged', async () => {
+    const cwd = scratch();
+    writeConfig(cwd, { exchange: { baseUrl: 'http://127.0.0.1:9' }, feeds: { enabled: false } });
+    const finding = async () =>
+      (await tribunal(['doctor', '--json'], { cwd })).json().checks.find(({ name }) => name === 'Data folder');
+    const table = await localTable(join(cwd, 'data'));
+    await table.storeFor('account').set(WORDS, 'a', 'x'.repeat(50_000));
+    await table.close();
+    expect((await finding()).status).toBe('ok');
+    const file = fileIn(join(cwd, 'data'));
+    writeFileSync(file, readFileSync(file).fill(0xff, 8 * 4096, 9 * 4096));
+    expect(await finding()).toMatchObject({
+      status: 'fail',
+      detail: expect.stringMatching(/items.db .*restore a backup/),
+    });
+  });
+
+  it('names a lock that is damaged', async () => {
+    const file = join(scratch(), 'run.lock');
+    writeFileSync(file, 'x'.repeat(5000));
+    await expect(tryToLock(file)).rejects.toThrow(/run.lock cannot be taken .* may be deleted/);
   });
 
   it('has one `run` at a time, and is free again after a kill', async () => {

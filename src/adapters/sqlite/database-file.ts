@@ -3,11 +3,14 @@ import { dirname, join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type Libsql from 'libsql';
 import { BusyError, messageOf, TribunalError } from '../../domain/errors.js';
-import { type Connection, codeOf, connect, isBusy } from './connect.js';
+import { type Connection, codeOf, connect, isBusy, isReadOnly, READ_ONLY_REMEDY } from './connect.js';
 import { isDiskFull, Reserve } from './reserve.js';
 
 const PATIENCE_MS = 30_000;
 const LONGEST_POLL_MS = 20;
+
+export const STOPS_HOLD =
+  "Stops that rest on the exchange still hold, and a position can be closed in the exchange's own app.";
 
 /** A commit returns once it is on the disk. macOS needs `fullfsync` for that. */
 const SETTINGS = `
@@ -138,8 +141,15 @@ export class DatabaseFile {
       return new BusyError(message, { cause });
     }
     if (!codeOf(cause).startsWith('SQLITE_')) return cause;
-    return new TribunalError(`${file} cannot be used (${messageOf(cause)}). Check the disk, or restore a backup.`, {
-      cause,
+    const remedy = isReadOnly(cause) ? READ_ONLY_REMEDY : `Check the disk, or restore a backup. ${STOPS_HOLD}`;
+    return new TribunalError(`${file} cannot be used (${messageOf(cause)}). ${remedy}`, { cause });
+  }
+
+  /** Finds damage in pages that no command has needed yet. */
+  verify(): Promise<void> {
+    return this.read(() => {
+      const { quick_check: finding } = this.statement('PRAGMA quick_check(1)').get() as { quick_check: string };
+      if (finding !== 'ok') throw Object.assign(new Error('it is damaged'), { code: 'SQLITE_CORRUPT' });
     });
   }
 

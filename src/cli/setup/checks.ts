@@ -5,6 +5,7 @@ import { type Config, envFiles } from '../../config/load-config.js';
 import { activeChannels, checkInbound } from '../../domain/chat/channels.js';
 import { InputError } from '../../domain/errors.js';
 import { usesModels } from '../../domain/models/choice.js';
+import { checkDatabase } from '../../local/database.js';
 import { probeChannel } from '../../wiring/chat-probe.js';
 import { probeAws } from '../../wiring/deployed.js';
 import { checkExchange } from '../../wiring/exchange.js';
@@ -37,7 +38,7 @@ export interface DoctorOptions extends AccountOptions {
 /** Allows for Ollama loading a model, and for a Lambda's cold start. */
 const SLOW_DEADLINE_MS = 65_000;
 
-function checkDataFolder(folder: string): string {
+async function checkDataFolder(folder: string): Promise<string> {
   let nearest = resolve(folder);
   while (!existsSync(nearest)) nearest = dirname(nearest);
   try {
@@ -47,6 +48,7 @@ function checkDataFolder(folder: string): string {
       cause: error,
     });
   }
+  await checkDatabase(folder);
   return `Records go to ${resolve(folder)}.`;
 }
 
@@ -132,7 +134,7 @@ function chatChecks({ settings, secrets }: Config, send: boolean): Check[] {
 /** Only what the settings, the secrets and the options put to use. */
 export function checksFor(config: Config, options: DoctorOptions): Check[] {
   const onThisMachine: Check[] = [
-    { name: 'Data folder', run: async () => checkDataFolder(options.dataDir) },
+    { name: 'Data folder', run: () => checkDataFolder(options.dataDir) },
     { name: 'Keys', run: async () => checkKeys(config, options.config) },
     {
       name: 'Exchange',
