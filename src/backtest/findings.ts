@@ -1,7 +1,9 @@
 import { listed } from '../domain/listed.js';
+import { round } from '../domain/market/window-facts.js';
 import type { Settings } from '../domain/settings/settings.js';
 import { DAY_MS } from '../domain/time.js';
 import type { BestTrades, TradeTotals } from './breakdowns.js';
+import { grouped } from './grouped.js';
 import { type Performance, YEAR_DAYS } from './performance.js';
 
 /** The parts of a result that the findings read. */
@@ -26,7 +28,7 @@ const SETTING_OF: Record<string, string> = {
 };
 
 function amount(value: number): string {
-  return Math.abs(value).toLocaleString('en', { maximumFractionDigits: Math.abs(value) < 100 ? 2 : 0 });
+  return grouped(String(Math.abs(round(value, Math.abs(value) < 100 ? 100 : 1))));
 }
 
 function concentration({ bestTrades, metrics, ledger }: Figures): string[] {

@@ -60,9 +60,8 @@ export class Watch {
     this.curve = new EquityCurve(start, replay.settings.capital);
   }
 
-  async #follow(): Promise<void> {
-    const { store, settings, clock } = this.replay;
-    const account = await readAccount(store);
+  #follow(account: Account): void {
+    const { settings, clock } = this.replay;
     if (account === this.#account) return;
     this.#account = account;
     this.#equityAtMarks = settings.capital + roundedProfitOf(account);
@@ -113,30 +112,45 @@ export class Watch {
     return looks;
   }
 
+  /** Marks equity once the positions are reconciled, and tells whether the lookout may start a run. */
+  #settle(): boolean {
+    this.curve.mark(this.#time, this.#equity());
+    let due = false;
+    for (const track of this.#closed) due = this.lookout.look(track, this.#time) || due;
+    return due;
+  }
+
+  /** Goes from close to close until positions need a look, a run may be due, or the next close is past `until`. */
+  #walk(until: number): Look[] | 'due' | 'arrived' {
+    for (;;) {
+      let time = Number.POSITIVE_INFINITY;
+      for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
+      if (time > until) return 'arrived';
+      const looks = this.#closeCandles(time);
+      if (looks.length > 0) return looks;
+      if (this.#settle()) return 'due';
+    }
+  }
+
   /**
    * Goes through the candles that close by `until`, or by the first close at which the lookout may start a run. Leaves
    * the clock there, and returns that time.
    */
   async advanceTo(until: number): Promise<number> {
-    const { clock, market } = this.replay;
-    await this.#follow();
+    const { store, clock, market } = this.replay;
+    this.#follow(await readAccount(store));
     for (;;) {
-      let time = Number.POSITIVE_INFINITY;
-      for (const { nextClose } of this.#tracks) time = Math.min(time, nextClose);
-      clock.time = Math.min(time, until);
-      if (time > until) return until;
-
-      const looks = this.#closeCandles(time);
-      for (const { symbol, fill } of looks) {
+      const stop = this.#walk(until);
+      clock.time = stop === 'arrived' ? until : this.#time;
+      if (typeof stop === 'string') return clock.time;
+      let account = this.#account as Account;
+      for (const { symbol, fill } of stop) {
         market.showPrice(symbol, fill);
-        await reconcile(this.replay, symbol);
+        account = await reconcile(this.replay, symbol);
         market.showPrice(symbol);
       }
-      if (looks.length > 0) await this.#follow();
-      this.curve.mark(time, this.#equity());
-      let due = false;
-      for (const track of this.#closed) due = this.lookout.look(track, time) || due;
-      if (due) return time;
+      this.#follow(account);
+      if (this.#settle()) return clock.time;
     }
   }
 
@@ -148,7 +162,7 @@ export class Watch {
     const { results } = await closePositions(this.replay, { symbol });
     const error = results[0]?.error;
     if (error) throw new TribunalError(`The last position in ${symbol} could not be closed: ${error}`);
-    await this.#follow();
+    this.#follow(await readAccount(this.replay.store));
     return exposure.position.id;
   }
 

@@ -91,7 +91,7 @@ it('ends a trigger’s cooldown on time', () => {
   const look = (watch, mark, minute) =>
     advanceWatch(
       watch,
-      [{ kind: 'price_spike', symbol: 'BTC/USDT', crossing: { mark, question: mark } }],
+      [{ kind: 'price_spike', symbol: 'BTC/USDT', crossing: { mark, question: () => mark } }],
       settings,
       TREND_TIME + minute * MINUTE_MS,
     );

@@ -1,8 +1,6 @@
-const NONE = '-';
+import { grouped } from '../../backtest/grouped.js';
 
-function grouped(digits: string): string {
-  return digits.replace(/\B(?=(\d{3})+(\.|$))/g, ',');
-}
+const NONE = '-';
 
 export function count(value: number): string {
   return grouped(String(value));

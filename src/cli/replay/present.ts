@@ -1,4 +1,3 @@
-import wrapAnsi from 'wrap-ansi';
 import { performanceOf } from '../../backtest/performance.js';
 import { MOST_HOLDS_KEPT } from '../../backtest/report-store.js';
 import { dailyEquity, metricsOf } from '../../backtest/result.js';
@@ -33,14 +32,18 @@ export function symbolsTitle(symbols: readonly string[]): string {
   return symbols.length > 5 ? `${symbols.length} symbols` : symbols.join(', ');
 }
 
-/** Prose is wrapped under its mark, so that it reads as a list. */
-function item(mark: string, text: string): string {
-  const width = Math.min(process.stdout.columns, 120) - mark.length;
-  return mark + (process.stdout.isTTY ? wrapAnsi(plain(text), width) : plain(text)).replaceAll('\n', '\n  ');
+type Wrap = (text: string) => string;
+
+/** Only a terminal gets wrapped lines, and the wrapping is slow to load. */
+async function wrapper({ isTTY, columns }: NodeJS.WriteStream): Promise<Wrap> {
+  if (!isTTY || !columns) return (text) => text;
+  const { default: wrapAnsi } = await import('wrap-ansi');
+  return (text) => wrapAnsi(text, Math.min(columns, 120) - 2).replaceAll('\n', '\n  ');
 }
 
 /** The findings come last, where they are still on the screen when the tables have scrolled by. */
-function pageText({ title, subtitle, warnings, tables, findings = [], scoreboard }: Page): string {
+function pageText({ title, subtitle, warnings, tables, findings = [], scoreboard }: Page, wrap: Wrap): string {
+  const item = (mark: string, text: string): string => mark + wrap(plain(text));
   const blocks = [
     [paint('bold', plain(title)), plain(subtitle)],
     warnings.map((warning) => paint('yellow', item('! ', warning))),
@@ -66,7 +69,8 @@ export async function present(
   markets: Markets,
   page: Page,
 ): Promise<void> {
-  printResult(options.json, document, () => pageText(page));
+  const wrap = await wrapper(process.stdout);
+  printResult(options.json, document, () => pageText(page, wrap));
   if (!options.report) return;
   const { writeReport } = await import('../../web/report.js');
   await writeReport(options.report, {

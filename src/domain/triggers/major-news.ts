@@ -40,7 +40,8 @@ export function sightMajorNews(
       recent.filter(({ title }) => pattern.test(title)).map(({ source }) => source.toLowerCase()),
     );
     if (outlets.size < minSources) continue;
-    const question = `The headlines of the last ${withinMinutes} minutes report ${event}. Does it change the case?`;
+    const question = (): string =>
+      `The headlines of the last ${withinMinutes} minutes report ${event}. Does it change the case?`;
     return [{ ...seen, crossing: { mark: event, question } }];
   }
   return [{ ...seen, crossing: null }];

@@ -17,7 +17,8 @@ export function sightDeviation({ triggers }: Settings, position: Position, price
   const seen = { kind: 'price_deviation', symbol: position.symbol } as const;
   if (Math.abs(move) <= pct) return Math.abs(move) < REARM_SHARE * pct ? [{ ...seen, crossing: null }] : [];
   const where = move > 0 ? 'above' : 'below';
-  const question = `The price is ${Math.abs(move).toFixed(1)}% ${where} the entry of the open ${position.side}. Keep it or close it?`;
+  const question = (): string =>
+    `The price is ${Math.abs(move).toFixed(1)}% ${where} the entry of the open ${position.side}. Keep it or close it?`;
   return [{ ...seen, crossing: { mark: `${position.id}:${where}`, question } }];
 }
 
@@ -32,6 +33,6 @@ export function sightSpike({ triggers }: Settings, symbol: string, candles: read
   const seen = { kind: 'price_spike', symbol } as const;
   if (size < pct) return size < REARM_SHARE * pct ? [{ ...seen, crossing: null }] : [];
   const mark = rise > fall ? 'risen' : 'fallen';
-  const question = `The price has ${mark} ${size.toFixed(1)}% within ${withinMinutes} minutes.`;
+  const question = (): string => `The price has ${mark} ${size.toFixed(1)}% within ${withinMinutes} minutes.`;
   return [{ ...seen, crossing: { mark, question } }];
 }

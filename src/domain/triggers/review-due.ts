@@ -27,6 +27,6 @@ export function sightReview(
   if (windowsBetween(settings.schedule, turn - NEAR_MS, turn + NEAR_MS).length > 0) return [];
   // A window that came after the due time has looked at a flat symbol already, even if it skipped the debate.
   if (!held && windowsBetween(settings.schedule, review.dueAt - NEAR_MS, now).length > 0) return [];
-  const question = `The last verdict asked for a review at ${isoTime(review.dueAt)}.`;
+  const question = (): string => `The last verdict asked for a review at ${isoTime(review.dueAt)}.`;
   return [{ kind: 'review_due', symbol, crossing: { mark: String(review.dueAt), question } }];
 }

@@ -16,8 +16,11 @@ export type WatchedKind = keyof typeof SETTING_OF;
 export interface Sighting {
   kind: WatchedKind;
   symbol: string;
-  /** Null when the condition does not hold. `mark` stays the same for as long as it is the same crossing. */
-  crossing: { mark: string; question: string } | null;
+  /**
+   * Null when the condition does not hold. `mark` stays the same for as long as it is the same crossing. That may be
+   * months, so the question is worded only when it is asked.
+   */
+  crossing: { mark: string; question: () => string } | null;
 }
 
 export const watchSchema = z.object({
@@ -51,12 +54,12 @@ export function advanceWatch(watch: Watch, sightings: readonly Sighting[], setti
     changes[name] = { mark: crossing.mark, at: now };
     const shared = triggers.get(symbol);
     if (shared) {
-      shared.question += ` ${crossing.question}`;
+      shared.question += ` ${crossing.question()}`;
       continue;
     }
     const startAt = startTime(settings, now, triggers.size);
     const key = `${name}:${isoTime(now)}`;
-    triggers.set(symbol, { kind, symbol, question: crossing.question, key, startAt, execute: false });
+    triggers.set(symbol, { kind, symbol, question: crossing.question(), key, startAt, execute: false });
   }
   if (Object.keys(changes).length === 0) return watch;
   // A newer trigger replaces an unsent one of its symbol, which bounds the outbox however long sending fails.
