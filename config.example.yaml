@@ -25,6 +25,8 @@ debate: { enabled: true, revision: false }
 
 risk:
   profile: adaptive # adaptive | table
+  # maxOpenRiskPct: 3    # lost if every stop is hit; the table profile has no cap unless this is set
+  # maxPositions: 5      # no limit unless this is set
   riskPerTradePct: 1
   maxExposurePct: 100
 

@@ -39,7 +39,8 @@ beforeAll(async () => {
     mode: 'live',
     symbols: COINS.map((coin) => `${coin}/USDT`),
     capital: CAPITAL,
-    risk: { maxExposurePct: CAP_PCT },
+    risk: { maxExposurePct: CAP_PCT, maxOpenRiskPct: 100 },
+    schedule: { maxDebates: COINS.length },
     debate: { revision: true },
     execution: { verdictLifeMinutes: 60 },
   });

@@ -171,11 +171,11 @@ describe('a short of 75 from 100, with its stop at 102.9794 and its target at 90
   });
 });
 
-it('trails a trend trade past its target, 6 ATR behind the best close', async () => {
+it('trails a trend trade past its target, risk.trailAtr ATRs behind the best close', async () => {
   // Every 4h candle before the entry spans 1.03, so that is the ATR. The next spans 13, from 99.5 to 112.5.
   const atr = (13 * 1.03 + 13) / 14;
   const rows = [QUIET, [100, 105, 100, 105], [105, 112.5, 105, 112], [112, 112, 111, 112], [112, 112, 99, 100], QUIET];
-  const { result } = await play(rows, { settings: { risk: { profile: 'adaptive' } } });
+  const { result } = await play(rows, { settings: { risk: { profile: 'adaptive', trailAtr: 6 } } });
   expect(result.trades).toMatchObject([{ exitReason: 'trailing_stop', exitTime: at(5) }]);
   expect(Number(result.trades[0].exitPrice)).toBeCloseTo((112 - 6 * atr) * 0.9998, 3);
 });

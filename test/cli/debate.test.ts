@@ -32,7 +32,7 @@ describe('tribunal debate', () => {
     const { stdout, stderr, code } = await tribunal(REPLAY, { cwd });
     expect([code, stderr]).toEqual([0, expect.stringMatching(/technical[\s\S]*bull[\s\S]*judge/)]);
     expect(stdout).toMatch(
-      /Regime +TRENDING up[\s\S]*Votes[\s\S]*Bull[\s\S]*Bear[\s\S]*Summary[\s\S]*ENTER long[\s\S]*Stop .*-3\.0%[\s\S]*Next review/,
+      /Regime +TRENDING up[\s\S]*Votes[\s\S]*Bull[\s\S]*Bear[\s\S]*Summary[\s\S]*ENTER long[\s\S]*Stop .*-3\.\d%[\s\S]*Open risk +1\.00% .*cap 3%[\s\S]*Next review/,
     );
     expect(stdout).not.toContain('\u001b');
     expect(readLines(join(cwd, 'data/predictions.jsonl'))).toMatchObject([

@@ -35,7 +35,8 @@ describe('a run through the state machine', () => {
     const context = withJudge(testContext());
     const decision = await createEngine(context).run({});
     expect(decision).toMatchObject({ id: '20240331-001', status: 'decided', action: { kind: 'enter', side: 'long' } });
-    expect(1 - decision.action.stop / decision.briefing.price).toBeCloseTo(0.03, 3);
+    const { price, snapshot } = decision.briefing;
+    expect(1 - decision.action.stop / price).toBeCloseTo((5 * snapshot.facts.atr) / price, 3);
     expect([decision.bull.arguments.length, decision.bear.arguments.length]).toEqual([3, 3]);
     expect(await values(context, PREDICTIONS)).toMatchObject([
       { signal: 'BUY', confidence: 72, actual_outcome: 'pending' },

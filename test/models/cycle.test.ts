@@ -10,11 +10,11 @@ import { modelServer } from './seated.js';
 const TRIGGER = { kind: 'manual', execute: false };
 const RULES_ANALYSTS = Object.fromEntries(ANALYSTS.map((role) => [role, { backend: 'rules' }]));
 
-async function onModels({ llm, debate, history, ...options } = {}) {
+async function onModels({ llm, debate, regime, history, ...options } = {}) {
   const server = await modelServer(options);
   const context = testContext({
     history,
-    settings: { llm: { ...server.llm, ...llm }, debate, knowledge: { passages: 0 } },
+    settings: { llm: { ...server.llm, ...llm }, debate, regime, knowledge: { passages: 0 } },
   });
   return { server, context: { ...context, committee: await createCommittee({ ...context, secrets: {} }) } };
 }
@@ -77,8 +77,10 @@ test('the least target that the judge is told passes the gate, and a nearer one 
   const naming =
     (share) =>
     ({ text }) => ({ target: share * Number(/from 60:.*least target ([\d.]+\d)/.exec(text)[1]) });
-  const exact = await onModels({ replies: { judge: naming(1) } });
-  const nearer = await onModels({ replies: { judge: naming(0.999) } });
+  // Only a range trade needs a target.
+  const regime = { trendingAdx: 100, rangingAdx: 100 };
+  const exact = await onModels({ regime, replies: { judge: naming(1) } });
+  const nearer = await onModels({ regime, replies: { judge: naming(0.999) } });
   expect((await runDirect(exact.context, TRIGGER)).action.kind).toBe('enter');
   expect((await runDirect(nearer.context, TRIGGER)).action.code).toBe('reward_risk');
 });

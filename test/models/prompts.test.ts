@@ -73,15 +73,18 @@ const chinese = (length) => '涨'.repeat(length);
 
 describe('the judge', () => {
   test.each([
-    // A 3% stop and a 0.24% round trip: 1.5 × 3.24% + 0.24% = 5.1% away.
+    // Five ATRs are 5%. With a 0.24% round trip, the least target is 1.5 × 5.24% + 0.24% = 8.1% away.
     [
       'spot',
-      /SELL does nothing on spot.*reward\/risk of 1.5.*from 60: up to 75% size, stop 3.0%, least target 10510\d\./s,
+      'RANGING',
+      /SELL does nothing on spot.*reward\/risk of 1.5.*from 60: up to 75% size, stop 5.0%, least target 10810\d\./s,
     ],
-    ['perpetual', /SELL a short.*stop 3.0%, least target 10510\d, or 9489\d for a short/s],
-  ])('is told how code will size and gate on %s', async (market, expected) => {
+    ['perpetual', 'RANGING', /SELL a short.*stop 5.0%, least target 10810\d, or 9189\d for a short/s],
+    ['spot', 'TRENDING', /may leave the target null.*8 ATR behind the best close.*75% size, stop 5.0%\./s],
+    ['spot', 'VOLATILE', /may leave the target null.*75% size, stop 7.5%\./s],
+  ])('is told how code will size and gate on %s, when %s', async (market, name, expected) => {
     const core = await seated({ settings: { exchange: { market } } });
-    await core.judge();
+    await core.committee.judge(briefing({ snapshot: { regime: { name, direction: 1, reason: '' } } }), hearing());
     expect(sent(core, 'judge')).toMatch(expected);
   });
 
@@ -124,14 +127,14 @@ describe('size', () => {
   test.each([
     ['English', english],
     ['Chinese', chinese],
-  ])('a full decision with long replies in %s sends under 40 kB', async (name, prose) => {
+  ])('a full decision with long replies in %s sends under 45 kB', async (name, prose) => {
     const settings = { knowledge: {}, exchange: { market: 'perpetual' }, language: name === 'Chinese' ? 'zh' : 'en' };
     const core = await seated({ replies: wordy(prose, 1200, 400), settings });
     const lessons = Array(3).fill({ id: 'l', text: prose(200), weight: 1 });
     const { analyses } = await decide(core, briefing({ lessons, snapshot: { headlines: headlines(500, prose(80)) } }));
     const { requests } = core.server;
     expect(requests).toHaveLength(8);
-    expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(40_000);
+    expect(requests.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(45_000);
     for (const role of ANALYSTS) expect(analyses[role].passages).toEqual(Array(2).fill(expect.stringMatching(/\.md#/)));
     if (name === 'English') expect(sent(core, 'judge').split(prose(1200))).toHaveLength(6);
   });

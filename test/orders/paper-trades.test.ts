@@ -140,10 +140,10 @@ describe('exits', () => {
   });
 
   test.for([
-    ['long', [102, 115, 113, 114], [97, 109], 108],
-    ['short', [98, 85, 87, 86], [103, 91], 92],
+    ['long', [102, 115, 113, 114], [97, 107], 106],
+    ['short', [98, 85, 87, 86], [103, 93], 94],
   ])(
-    'a %s trend trade passes its target, and trails 6 ATR behind the best close',
+    'a %s trend trade passes its target, and trails 8 ATR behind the best close',
     async ([side, closes, stops, last]) => {
       const t = paperTrader({ exchange: { market: 'perpetual' } });
       await t.enter({ side, regime: 'TRENDING' });

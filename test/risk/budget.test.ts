@@ -14,7 +14,7 @@ const coins = (count) => Array.from({ length: count }, (_, index) => `C${index}/
 /** Its stop is 10% away. */
 const INTENT = { side: 'long', confidence: 72, target: 140, regime: 'TRENDING', atr: 2, reason: '' };
 const settingsOf = (count, risk, more) =>
-  parseSettings({ symbols: coins(count), exchange: FREE, risk: { stopAtr: 5, maxOpenRiskPct: 4, ...risk }, ...more });
+  parseSettings({ symbols: coins(count), exchange: FREE, risk: { maxOpenRiskPct: 4, ...risk }, ...more });
 const gate = (settings, more = {}, intent = {}) =>
   gateEntry(
     { ...INTENT, ...intent },

@@ -45,7 +45,7 @@ describe('sizing', () => {
 
   it.each([
     ['1% of equity over a 3% stop', {}, {}, '33.3333', '97', 'risk_budget'],
-    ['two ATRs when they are wider', { atr: 2.5 }, {}, '20', '95', 'risk_budget'],
+    ['five ATRs when they are wider', { atr: 1 }, {}, '20', '95', 'risk_budget'],
     ['half, on a stop 1.5 times as wide, when volatile', { regime: 'VOLATILE' }, {}, '11.1111', '95.5', 'risk_budget'],
     ["the symbol's allocation", {}, { symbols: ['BTC/USDT', 'ETH/USDT', 'SOL/USDT'] }, '25', '97', 'table'],
     ['the exposure cap', {}, { risk: { maxExposurePct: 10 } }, '10', '97', 'exposure'],
@@ -66,20 +66,36 @@ describe('sizing', () => {
     expect(share).toBeCloseTo(0.16, 12);
   });
 
-  it('trails six ATRs behind the best close and never loosens', () => {
+  it('trails eight ATRs behind the best close and never loosens', () => {
     const { risk } = parseSettings({});
-    expect([trailedStop('long', 97, 120, 2, risk), trailedStop('long', 97, 120, 9, risk)]).toEqual([108, 97]);
-    expect([trailedStop('short', 103, 80, 2, risk), trailedStop('short', 103, 80, 9, risk)]).toEqual([92, 103]);
+    expect([trailedStop('long', 97, 120, 2, risk), trailedStop('long', 97, 120, 9, risk)]).toEqual([104, 97]);
+    expect([trailedStop('short', 103, 80, 2, risk), trailedStop('short', 103, 80, 9, risk)]).toEqual([96, 103]);
+  });
+
+  it('leaves a stop that trailed more closely where it is, until the trend has moved on', () => {
+    const { risk } = parseSettings({});
+    expect([120, 124, 125].map((best) => trailedStop('long', 108, best, 2, risk))).toEqual([108, 108, 109]);
   });
 });
 
 describe('the gates', () => {
   const losses = Array.from({ length: 60 }, (_, index) => ({ id: `${index}`, r: -1 }));
   it.each([
+    ['TRENDING', null],
+    ['TRENDING', 100.1],
+    ['VOLATILE', null],
+  ])('pass a trend trade in %s with a target of %s, after any losing streak', (regime, target) => {
+    const action = gate({ regime, target }, {}, { account: { ...NEW_ACCOUNT, kelly: losses } });
+    expect(action).toMatchObject({ kind: 'enter', code: 'risk_budget', proposal: { trails: true } });
+  });
+
+  it.each([
     ['low_confidence', { confidence: 39.9 }],
     ['unclear_regime', { regime: 'UNCLEAR' }],
     ['no_target', { target: null }],
+    ['no_target', { target: null, regime: 'TRENDING' }, { risk: { profile: 'table' } }],
     ['bad_target', { target: 95 }],
+    ['bad_target', { target: 95, regime: 'TRENDING' }],
     ['reward_risk', { target: 104.4 }],
     // 1.6 before costs; (4.8 - 0.24) / 3.24 after.
     ['reward_risk', { target: 104.8 }, { exchange: {} }],

@@ -17,10 +17,22 @@ import { runBacktest } from '../support/backtests.js';
 
 const spot = parseSettings({});
 const perpetual = parseSettings({ exchange: { market: 'perpetual' } });
+const table = parseSettings({ risk: { profile: 'table' } });
 const ABSENT = { absent: 'no data', failed: false };
 
 const levels = { close: 100, atr: 1, volatility_ratio: 1, bb_lower: 96, bb_upper: 104, ema20: 99, ema50: 97 };
-const BREAKOUT = { ...levels, sma_50d: 90, adx: 30, plus_di: 30, minus_di: 10, rsi: 65, support: 88, resistance: 101 };
+const BREAKOUT = {
+  ...levels,
+  high_20d: 101,
+  low_20d: 89,
+  sma_50d: 90,
+  adx: 30,
+  plus_di: 30,
+  minus_di: 10,
+  rsi: 65,
+  support: 88,
+  resistance: 101,
+};
 const BREAKDOWN = {
   ...BREAKOUT,
   sma_50d: 110,
@@ -30,6 +42,8 @@ const BREAKDOWN = {
   minus_di: 30,
   rsi: 35,
   support: 99,
+  low_20d: 99,
+  high_20d: 111,
   resistance: 112,
 };
 const RANGE_BOTTOM = { ...BREAKOUT, adx: 15, bb_lower: 99.5, bb_upper: 106, resistance: 108 };
@@ -94,7 +108,7 @@ describe('the analysts', () => {
 
   it('name the RSI signal and the stop level', () => {
     expect(analyse(spot, 'technical', briefingOf({ rsi: 25 })).metadata.rsi_signal).toBe('oversold');
-    expect(analyse(spot, 'risk', briefingOf({ ...BREAKOUT, atr: 2 })).metadata.stop_loss_level).toBe(96);
+    expect(analyse(spot, 'risk', briefingOf({ ...BREAKOUT, atr: 2 })).metadata.stop_loss_level).toBe(90);
   });
 
   it('revise a weak call that the room opposes, and defend a strong one', () => {
@@ -111,12 +125,15 @@ describe('the analysts', () => {
 
 describe('the judge', () => {
   it.each([
-    ['buys a breakout, aiming four stops away', spot, BREAKOUT, null, 'BUY', 112],
-    ['buys the bottom of a range, aiming at resistance', spot, RANGE_BOTTOM, null, 'BUY', 108],
-    ['leaves a range that is too narrow', spot, { ...RANGE_BOTTOM, resistance: 103 }, null, 'HOLD', null],
-    ['leaves a bounce far below the high', spot, { ...BREAKOUT, resistance: 110 }, null, 'HOLD', null],
+    ['buys a breakout, aiming four stops away', spot, BREAKOUT, null, 'BUY', 120],
+    ['goes by closes, and not by a wick', spot, { ...BREAKOUT, resistance: 110 }, null, 'BUY', 120],
+    ['leaves a bounce far below the high', spot, { ...BREAKOUT, high_20d: 110 }, null, 'HOLD', null],
+    ['leaves a range', spot, RANGE_BOTTOM, null, 'HOLD', null],
+    ['on the table, buys the bottom of a range, aiming at resistance', table, RANGE_BOTTOM, null, 'BUY', 108],
+    ['on the table, leaves a narrow range', table, { ...RANGE_BOTTOM, resistance: 103 }, null, 'HOLD', null],
+    ['on the table, leaves a bounce far below a wick', table, { ...BREAKOUT, resistance: 110 }, null, 'HOLD', null],
     ['stays out of a downtrend on spot', spot, BREAKDOWN, null, 'HOLD', null],
-    ['shorts a breakdown on a perpetual', perpetual, BREAKDOWN, null, 'SELL', 88],
+    ['shorts a breakdown on a perpetual', perpetual, BREAKDOWN, null, 'SELL', 80],
     ['keeps a long above the trend line', spot, BREAKOUT, LONG, 'HOLD', null],
     ['sells a long below it', spot, BREAKDOWN, LONG, 'SELL', null],
     ['buys back a short above it', perpetual, BREAKOUT, { ...LONG, side: 'short' }, 'BUY', null],

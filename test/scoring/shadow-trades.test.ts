@@ -44,14 +44,25 @@ test.each([
   ]);
 });
 
-test('a trend trade passes its target and ends at its trailing stop', async () => {
-  // Every candle spans 1 and opens at the last close, so the ATR stays 1 and the stop trails the best close by 6.
-  const rise = Array.from({ length: 20 }, (_, step) => [100 + step, 101 + step, 100 + step, 101 + step]);
-  const fall = Array.from({ length: 10 }, (_, step) => [120 - step, 120 - step, 119 - step, 119 - step]);
+const rise = Array.from({ length: 20 }, (_, step) => [100 + step, 101 + step, 100 + step, 101 + step]);
+const fall = Array.from({ length: 10 }, (_, step) => [120 - step, 120 - step, 119 - step, 119 - step]);
+
+test.each([108, null])('a trend trade with a target of %s ends at its trailing stop', async (target) => {
+  // Every candle spans 1 and opens at the last close, so the ATR stays 1 and the stop trails the best close by 8.
   const scored = scoredAccount([...rise, ...fall]);
+  const decision = await scored.record(refused({ ...LONG, target, trails: true }));
+  for (let hours = 4; hours <= 124; hours += 12) await scored.reflectAt(hours);
+  expect((await scored.predictionOf(decision)).r).toBe((12 - 0.24) / 4);
+});
+
+test.each([
+  ['rules', { backend: 'rules' }, (-1 - 0.24) / 4],
+  ['a model', { backend: 'ollama', model: 'any' }, null],
+])('a close under the trend line ends a trend trade only as a judge on %s would', async (_judge, llm, r) => {
+  const scored = scoredAccount([[100, 100, 99, 99]], { settings: { llm } });
   const decision = await scored.record(refused({ ...LONG, trails: true }));
-  for (let hours = 4; hours <= 120; hours += 12) await scored.reflectAt(hours);
-  expect((await scored.predictionOf(decision)).r).toBe((14 - 0.24) / 4);
+  await scored.reflectAt(4);
+  expect((await scored.predictionOf(decision)).r).toBe(r);
 });
 
 test('a perpetual pays funding', async () => {
@@ -117,7 +128,9 @@ test('through the cycle, a shadow trade that wins gives Kelly its edge back', as
     { days: 5, driftPct: -1.5 },
     { days: 20, driftPct: 0.8 },
   ];
-  const base = testContext({ history: simulatedMarket({ seed: 1, volatilityPct: 1, phases }) });
+  // Kelly judges range trades, so every market is taken for a range.
+  const settings = { regime: { trendingAdx: 100, rangingAdx: 100 }, risk: { stopAtr: 2 } };
+  const base = testContext({ settings, history: simulatedMarket({ seed: 1, volatilityPct: 1, phases }) });
   const judge = async (briefing) => verdictOf(briefing, { confidence: 40, target: briefing.price * 1.085 });
   const context = { ...base, committee: { ...base.committee, judge } };
   const losses = [{ id: 'earlier', r: -1 }];

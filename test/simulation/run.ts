@@ -35,6 +35,8 @@ function settingsFor(counts) {
         exchange: { mode: 'live', market },
         debate: { enabled: false },
         risk: {
+          stopAtr: 2,
+          trailAtr: 6,
           maxExposurePct: index > 1 ? 40 : 100,
           maxOpenRiskPct: index === 1 ? 1.5 : 4,
           ...(count > 2 && { maxPositions: Math.ceil(0.6 * count) }),

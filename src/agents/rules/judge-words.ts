@@ -31,6 +31,7 @@ export const JUDGE_WORDS: Record<Language, JudgeWords> = {
       no_momentum: (trend) => `The daily trend is ${trend > 0 ? 'up' : 'down'}, but momentum runs against it.`,
       no_breakout: (trend) =>
         `The trend is ${trend > 0 ? 'up' : 'down'}, but price is too far from its recent ${trend > 0 ? 'high' : 'low'} for a breakout.`,
+      no_trend_yet: () => 'The market is ranging, and a range seldom pays for a wide stop. Wait for a breakout.',
       mid_range: (trend) => `A range is traded from its ${trend > 0 ? 'bottom' : 'top'}, and price is not there.`,
       range_too_narrow: () => 'Price is at the edge of a range too narrow to pay for a stop and the costs.',
       no_play: () => 'There is neither momentum to follow nor a range to trade.',
@@ -66,6 +67,7 @@ export const JUDGE_WORDS: Record<Language, JudgeWords> = {
       no_momentum: (trend) => `日线趋势${trend > 0 ? '向上' : '向下'}，但动能与之相反。`,
       no_breakout: (trend) =>
         `趋势${trend > 0 ? '向上' : '向下'}，但价格距近期${trend > 0 ? '高点' : '低点'}太远，算不上突破。`,
+      no_trend_yet: () => '市场处于震荡，区间收益难以覆盖较宽的止损，等待突破。',
       mid_range: (trend) => `震荡区间只在${trend > 0 ? '底部' : '顶部'}入场，价格尚未到位。`,
       range_too_narrow: () => '价格已到区间边缘，但区间太窄，不足以覆盖止损和成本。',
       no_play: () => '既没有可跟随的动能，也没有可交易的区间。',

@@ -105,10 +105,8 @@ function orderRows({ action, symbol }: Decision, words: VerdictWords): string[] 
     `${figure(level)} (${level > Number(price) ? '+' : ''}${(100 * (level / Number(price) - 1)).toFixed(1)}%)`;
   if (stop !== null) rows.push(row(words.stop, `${away(Number(stop))}${proposal?.trails ? `, ${words.trails}` : ''}`));
   if (proposal?.target) {
-    const note = proposal.trails ? `; ${words.notTaken}` : '';
-    rows.push(
-      row(words.target, `${away(proposal.target)}, ${words.rewardRisk} ${numbers.reward_risk?.toFixed(2)}${note}`),
-    );
+    const note = proposal.trails ? words.notTaken : `${words.rewardRisk} ${numbers.reward_risk?.toFixed(2)}`;
+    rows.push(row(words.target, `${away(proposal.target)}, ${note}`));
   }
   return rows;
 }

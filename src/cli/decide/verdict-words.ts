@@ -23,7 +23,7 @@ const en = {
   kinds: { enter: 'ENTER', exit: 'EXIT', hold: 'HOLD' },
   sides: { long: 'long', short: 'short' },
   trails: 'trails the trend',
-  notTaken: 'no profit is taken there in a trend',
+  notTaken: 'but no profit is taken there in a trend',
   rewardRisk: 'reward/risk',
   confidence: 'confidence',
   stated: 'stated',

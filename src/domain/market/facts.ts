@@ -18,6 +18,8 @@ export const FACTS = {
     bb_lower: 'lower Bollinger band (20, 2)',
     support: 'lowest low of 60 candles',
     resistance: 'highest high of 60 candles',
+    high_20d: 'highest close of 20 days',
+    low_20d: 'lowest close of 20 days',
     volume_ratio: 'volume over its 20-candle mean',
     volume_delta_pct: 'taker buys minus sells, % of 24-hour volume',
   },

@@ -4,6 +4,7 @@ import type { Reading } from './snapshot.js';
 
 const BAND_CANDLES = 20;
 const LEVEL_CANDLES = 60;
+const CHANNEL_DAYS = 20;
 
 export function round(value: number, scale: number): number {
   return Math.round(value * scale) / scale + 0;
@@ -55,6 +56,19 @@ export function addWindowFacts(
   }
   facts.support = support;
   facts.resistance = resistance;
+
+  const channelCandles = Math.ceil(CHANNEL_DAYS * perDay);
+  if (channelCandles <= count) {
+    let lowest = close;
+    let highest = close;
+    for (let steps = 1; steps < channelCandles; steps++) {
+      const earlier = back(steps).close;
+      if (earlier < lowest) lowest = earlier;
+      if (earlier > highest) highest = earlier;
+    }
+    facts.high_20d = highest;
+    facts.low_20d = lowest;
+  }
 
   let bought = 0;
   let traded = 0;

@@ -35,7 +35,7 @@ function inherited({ llm }: LlmSettings, role: Role): ChoiceSettings {
   return { ...llm, ...own };
 }
 
-function backendOf({ llm }: LlmSettings, role: Role): Settings['llm']['backend'] {
+export function backendOf({ llm }: LlmSettings, role: Role): Settings['llm']['backend'] {
   return llm.roles[role]?.backend ?? llm.backend;
 }
 

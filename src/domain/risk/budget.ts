@@ -3,9 +3,11 @@ import { pendingEntries } from '../account/ledger.js';
 import type { Settings } from '../settings/settings.js';
 import type { Denial } from './action.js';
 
-/** The most that the account may have at risk, in percent of equity. Null where there is no cap. */
-export function openRiskCapPct({ maxOpenRiskPct }: Settings['risk']): number | null {
-  return maxOpenRiskPct ?? null;
+const ADAPTIVE_CAP_PCT = 3;
+
+/** The most that the account may have at risk, in percent of equity. `table` has a cap only if one is set. */
+export function openRiskCapPct({ maxOpenRiskPct, profile }: Settings['risk']): number | null {
+  return maxOpenRiskPct ?? (profile === 'adaptive' ? ADAPTIVE_CAP_PCT : null);
 }
 
 /** A pending entry takes a place as a position does. */

@@ -45,28 +45,33 @@ export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
   const doubt = lowConfidence(confidence, risk.minConfidence);
   if (doubt) return hold(doubt, proposal);
   if (intent.regime === 'UNCLEAR') return deny('unclear_regime', 'No entry is made while the regime is unclear.');
-  if (target === null || !(target > 0)) return deny('no_target', 'The judge named no target.');
-  const reward = (signOf(side) * (target - price)) / price;
-  if (!(reward > 0)) {
+  if (target === null ? !proposal.trails : !(target > 0)) return deny('no_target', 'The judge named no target.');
+  // A trend trade needs no target, but a judge who names one on the wrong side has not understood the trade.
+  if (target !== null && !(signOf(side) * (target - price) > 0)) {
     return deny('bad_target', `A ${side} at ${price} cannot have a target of ${target}.`, { price, target });
   }
 
   const stop = stopShare(intent, price, risk);
-  const stopPct = round(100 * stop, 100);
+  const numbers: Denial['numbers'] = { stop_pct: round(100 * stop, 100) };
   if (stop * (exchange.market === 'spot' ? 1 : exchange.leverage) > MOST_MARGIN_AT_RISK) {
-    return deny('stop_too_wide', `A stop ${stopPct}% away would protect nothing.`, { stop_pct: stopPct });
+    const remedy = exchange.market !== 'spot' && exchange.leverage > 1 ? ' Lower exchange.leverage.' : '';
+    return deny('stop_too_wide', `A stop ${numbers.stop_pct}% away would protect nothing.${remedy}`, numbers);
   }
-  const ratio = rewardRisk(reward, stop, settings);
-  const numbers: Denial['numbers'] = { stop_pct: stopPct, reward_risk: round(ratio, 1000) };
-  if (ratio < risk.minRewardRisk) {
-    const message = `Reward/risk after costs is ${numbers.reward_risk}, below ${risk.minRewardRisk}.`;
-    return deny('reward_risk', message, { ...numbers, minimum: risk.minRewardRisk });
+  // A trend trade makes no forecast, so the target gate and Kelly have nothing to weigh.
+  const ratio =
+    proposal.trails || target === null ? null : rewardRisk(Math.abs(target - price) / price, stop, settings);
+  if (ratio !== null) {
+    numbers.reward_risk = round(ratio, 1000);
+    if (ratio < risk.minRewardRisk) {
+      const message = `Reward/risk after costs is ${numbers.reward_risk}, below ${risk.minRewardRisk}.`;
+      return deny('reward_risk', message, { ...numbers, minimum: risk.minRewardRisk });
+    }
   }
   const block = entryBlock(account, symbol, now) ?? noPlaceLeft(account, risk);
   if (block) return hold(block, proposal);
 
-  const edge = kelly(account.kelly, confidence, ratio);
-  if (risk.profile === 'adaptive') {
+  const edge = ratio !== null && risk.profile === 'adaptive' ? kelly(account.kelly, confidence, ratio) : null;
+  if (edge) {
     numbers.win_rate = round(edge.winRate, 1000);
     numbers.payoff = round(edge.payoff, 1000);
     // A share that is zero but for rounding is no edge either.
@@ -75,8 +80,7 @@ export function gateEntry(intent: EntryIntent, conditions: Conditions): Action {
       return deny('no_edge', message, numbers);
     }
   }
-
-  return sizedEntry(proposal, sizeEntry(intent, proposal.stop, edge.share, conditions), numbers, conditions);
+  return sizedEntry(proposal, sizeEntry(intent, proposal.stop, edge, conditions), numbers, conditions);
 }
 
 /** Puts a size on the exchange's grid, or says why no order can be made of it. */

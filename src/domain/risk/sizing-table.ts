@@ -8,8 +8,7 @@ export function tierFor(confidence: number, { table }: Settings['risk']): { size
 
 /**
  * A symbol's share of equity, from 0 to 1. Symbols with no share of their own split what is left, among as many of them
- * as can be held at once. It follows the settings alone: a symbol that is not listed yet, or no longer, leaves its share
- * unused, so a live run and a replay size alike whatever each knows of the other symbols.
+ * as can be held at once.
  */
 export function allocationOf(symbol: string, { symbols, risk }: Settings, heldAtOnce = Infinity): number {
   const own = risk.allocationPct[symbol];

@@ -4,6 +4,7 @@ import type { Instrument } from '../market/instrument.js';
 import type { Settings } from '../settings/settings.js';
 import type { EntryIntent } from './action.js';
 import { openRiskCapPct } from './budget.js';
+import type { Kelly } from './kelly.js';
 import { leastQuantity } from './minimum-order.js';
 import { lossAtStop, roundTripCost } from './reward-risk.js';
 import { allocationOf, tierFor } from './sizing-table.js';
@@ -44,7 +45,7 @@ export interface Size {
 const LEAST_PART = 0.5;
 
 /** The least of all limits, for an entry with its stop at the price `stop`. */
-export function sizeEntry(intent: EntryIntent, stop: number, kellyShare: number, conditions: Conditions): Size {
+export function sizeEntry(intent: EntryIntent, stop: number, edge: Kelly | null, conditions: Conditions): Size {
   const { symbol, price, account, instrument, settings, maxNotional } = conditions;
   const { risk, exchange } = settings;
   const equity = equityOf(account, settings).toNumber();
@@ -55,10 +56,8 @@ export function sizeEntry(intent: EntryIntent, stop: number, kellyShare: number,
   const allocated = scaled * allocationOf(symbol, settings, risk.maxPositions);
 
   const limits: Size['limits'] = { table: (allocated * tierFor(intent.confidence, risk).sizePct) / 100 };
-  if (adaptive) {
-    limits.risk_budget = (scaled * risk.riskPerTradePct) / 100 / lossShare;
-    limits.kelly = (scaled * risk.kellyFraction * kellyShare) / lossShare;
-  }
+  if (adaptive) limits.risk_budget = (scaled * risk.riskPerTradePct) / 100 / lossShare;
+  if (edge) limits.kelly = (scaled * risk.kellyFraction * edge.share) / lossShare;
   const capPct = openRiskCapPct(risk);
   if (capPct !== null) {
     const share = (allocated * capPct) / 100 / lossShare;

@@ -1,4 +1,5 @@
 import { type Decimal, dec, roundToStep } from '../decimal.js';
+import type { RegimeName } from '../market/snapshot.js';
 import type { Settings } from '../settings/settings.js';
 import { type EntryIntent, type Proposal, type Side, signOf } from './action.js';
 import { tierFor } from './sizing-table.js';
@@ -14,11 +15,16 @@ export function stopShare(
   return Math.max(fromTable, (risk.stopAtr * atr) / price) * (regime === 'VOLATILE' ? risk.volatileStop : 1);
 }
 
+/** A trend trade has no take-profit and needs no target: a trailing stop ends it. */
+export function isTrendTrade(regime: RegimeName, { profile }: Settings['risk']): boolean {
+  return profile === 'adaptive' && (regime === 'TRENDING' || regime === 'VOLATILE');
+}
+
 /** The levels at which an intent would trade at this price. */
 export function propose(intent: EntryIntent, price: number, risk: Settings['risk']): Proposal {
   const { side, target, regime } = intent;
   const stop = price * (1 - signOf(side) * stopShare(intent, price, risk));
-  return { side, price, stop, target, trails: risk.profile === 'adaptive' && regime === 'TRENDING' };
+  return { side, price, stop, target, trails: isTrendTrade(regime, risk) };
 }
 
 /** A stop on the exchange's price grid. It is rounded towards the price, so rounding never adds risk. */

@@ -33,8 +33,9 @@ export type ShadowTrade = z.infer<typeof shadowTradeSchema>;
 /** Null where no entry was refused, or where its levels describe no trade. */
 export function shadowTradeOf({ id, code, action, proposal, position, time }: Prediction): ShadowTrade | null {
   if (action !== 'hold' || !proposal || position) return null;
-  const { side, price, stop, target } = proposal;
-  if (target === null || signOf(side) * (target - price) <= 0 || stop <= 0 || stop === price) return null;
+  const { side, price, stop, target, trails } = proposal;
+  const canEnd = target === null ? trails : signOf(side) * (target - price) > 0;
+  if (!canEnd || stop <= 0 || stop === price) return null;
   return { id, code, proposal, openedAt: time, stop, bestClose: price, checkedTo: time, ending: null };
 }
 
@@ -57,6 +58,8 @@ export interface Tape {
   /** The decision candles, and the ATR at the newest. */
   closed: { timeframe: Timeframe; candles: readonly Candle[] };
   atr: number | undefined;
+  /** The daily trend, 1 or -1, where the judge is known to end a trade against it. Otherwise 0. */
+  trend: number;
 }
 
 export interface ShadowExit {
@@ -75,7 +78,7 @@ function exitPrice(
 
 export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings): ShadowTrade | ShadowExit {
   const { proposal, ending, openedAt } = shadow;
-  const { path, closed, atr } = tape;
+  const { path, closed, atr, trend } = tape;
   let { stop, bestClose, checkedTo } = shadow;
   let next = 0;
   for (const candle of path.candles) {
@@ -94,7 +97,10 @@ export function followShadow(shadow: ShadowTrade, tape: Tape, settings: Settings
     }
     checkedTo = time;
   }
-  return ending ?? (checkedTo === shadow.checkedTo ? shadow : { ...shadow, stop, bestClose, checkedTo });
+  const last = path.candles.at(-1);
+  if (ending || !last || checkedTo === shadow.checkedTo) return ending ?? shadow;
+  if (proposal.trails && trend === -signOf(proposal.side)) return { time: checkedTo, price: last.close };
+  return { ...shadow, stop, bestClose, checkedTo };
 }
 
 /** The result in multiples of the risk at entry, after fees, slippage and funding. */

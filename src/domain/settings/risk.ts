@@ -36,15 +36,15 @@ export const riskSchema = z.strictObject({
     .refine((shares) => Object.values(shares).reduce((a, b) => a + b, 0) <= 100, 'adds up to more than 100')
     .default({}),
   maxExposurePct: z.number().positive().max(1000).default(100),
-  /** What all positions and pending entries together may lose at their stops. */
+  /** What all positions and pending entries together may lose at their stops. Its default depends on the profile. */
   maxOpenRiskPct: percent.optional(),
   maxPositions: z.int().min(1).optional(),
   riskPerTradePct: percent.default(1),
   kellyFraction: z.number().positive().max(1).default(0.25),
   minRewardRisk: z.number().min(0).default(1.5),
   maxRewardStops: z.number().positive().default(4),
-  stopAtr: z.number().min(0).default(2),
-  trailAtr: z.number().positive().default(6),
+  stopAtr: z.number().min(0).default(5),
+  trailAtr: z.number().positive().default(8),
   volatileSize: z.number().positive().max(1).default(0.5),
   volatileStop: z.number().min(1).default(1.5),
 });

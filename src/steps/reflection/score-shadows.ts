@@ -1,5 +1,8 @@
+import { trendOf } from '../../agents/rules/trend.js';
 import { NEW_ACCOUNT } from '../../domain/account/account.js';
 import { pushKelly } from '../../domain/account/kelly-window.js';
+import type { Facts } from '../../domain/market/facts.js';
+import { backendOf } from '../../domain/models/choice.js';
 import { moveShadow, type ScorebookChange, settleShadow } from '../../domain/scoring/scorebook.js';
 import {
   followShadow,
@@ -23,10 +26,13 @@ export async function scoreShadows(
   const now = clock.now();
   const from = shadows.reduce((earliest, { checkedTo }) => Math.min(earliest, checkedTo), now);
   const trails = shadows.some(({ proposal }) => proposal.trails);
+  const facts: Facts = trails ? (await market.reading(symbol)).facts : {};
   const tape: Tape = {
     path: await market.path(symbol, from, now),
     closed: { timeframe: market.timeframe, candles: trails ? await market.candles(symbol, from, now) : [] },
-    atr: trails ? (await market.reading(symbol)).facts.atr : undefined,
+    atr: facts.atr,
+    // `rules` ends a position at the trend line, but gives no such verdict on a symbol that is flat.
+    trend: backendOf(settings, 'judge') === 'rules' ? trendOf(facts) : 0,
   };
 
   for (const shadow of shadows) {
