@@ -93,9 +93,10 @@ export async function checkDatabase(given: string): Promise<void> {
 }
 
 /** The table of a data folder, with its JSONL logs kept in step. */
-export async function openDatabase(given: string): Promise<Table> {
+export async function openDatabase(given: string, onBlocked?: (message: string) => void): Promise<Table> {
   const dataDir = resolve(given);
   const database = await openExplained(given);
+  database.onBlocked = onBlocked;
   const withRoom = (write: () => void): Promise<void> => database.patiently(write);
   const storeFor = (accountKey: string): Store =>
     journalled(new SqliteStore(database, accountKey), dataDir, accountKey, withRoom);

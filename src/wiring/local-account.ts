@@ -1,6 +1,7 @@
 import { systemClock } from '../adapters/clock/clocks.js';
 import type { Config } from '../config/load-config.js';
 import { openDatabase } from '../local/database.js';
+import type { Notifier } from '../ports/notifier.js';
 import type { Table } from '../ports/store.js';
 import type { Core } from '../steps/context.js';
 import { accountKeyOf, createCore, installationOf } from './core.js';
@@ -21,12 +22,17 @@ export async function openLocalAccount(
   dataDir: string,
   replay?: string,
 ): Promise<LocalAccount> {
-  const table = await openDatabase(dataDir);
+  let alerts: Notifier | undefined;
+  const table = await openDatabase(dataDir, (message) => {
+    console.warn(message);
+    alerts?.notify({ kind: 'alert', code: 'folder_locked', symbol: null, message });
+  });
   try {
     const installation = await installationOf(table);
     const accountKey = accountKeyOf(installation, settings.exchange, replay);
     const store = table.storeFor(accountKey);
     const notifier = await createChatNotifier({ settings, secrets, store });
+    alerts = notifier;
     const close = async (): Promise<void> => {
       await notifier.flush();
       await table.close();

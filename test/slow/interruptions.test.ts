@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { connect } from '../../src/adapters/sqlite/connect.js';
 import { CLI, readLines } from '../support/cli.js';
 import { startChatServer } from '../support/feishu.js';
 import { eventually, liveFolder, onRequest } from '../support/live-folder.js';
@@ -130,6 +131,21 @@ it('keeps running through a hang-up under nohup', async () => {
   onRequest(venue, PLACING, () => child.kill('SIGHUP'));
   await eventually(() => expect(readFileSync(join(cwd, 'log'), 'utf8')).toMatch(/BUY 72.*enter/));
   expect([orders(), child.exitCode, child.signalCode]).toEqual([PROTECTED, null, null]);
+});
+
+it('alerts when another process locks the folder between a fill and its stop, and places the stop once it can', async () => {
+  const { venue, cwd, env, command, orders } = await liveFolder();
+  const [chat, other] = [await startChatServer(), connect(join(cwd, 'data/sqlite/items.db'))];
+  onTestFinished(chat.close);
+  onTestFinished(() => other.close());
+  Object.assign(env, chat.secrets.feishu);
+  onRequest(venue, PLACING, () => other.exec('PRAGMA busy_timeout = 5000; BEGIN IMMEDIATE'));
+  const running = command('debate', '--execute');
+  const alerts = () => chat.texts().filter((text) => text.includes('stuck in the middle of a write'));
+  await eventually(() => expect(alerts()).toHaveLength(1));
+  expect(running.output.stderr).toContain('stuck in the middle of a write');
+  other.exec('COMMIT');
+  expect([(await running).code, orders(), alerts().length]).toEqual([0, PROTECTED, 1]);
 });
 
 describe('debate fails', () => {

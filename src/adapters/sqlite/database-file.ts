@@ -7,6 +7,8 @@ import { type Connection, codeOf, connect, isBusy, isReadOnly, READ_ONLY_REMEDY 
 import { isDiskFull, Reserve } from './reserve.js';
 
 const PATIENCE_MS = 30_000;
+/** No write of a working command takes this long. */
+const BLOCKED_MS = 5000;
 const LONGEST_POLL_MS = 20;
 
 export const STOPS_HOLD =
@@ -35,6 +37,9 @@ export class DatabaseFile {
   readonly #reserve: Reserve;
   readonly #statements = new Map<string, Libsql.Statement>();
   #hasWritten = false;
+  #isBlocked = false;
+  /** Hears once of each long wait for another process, which its callers' retries would otherwise sit out in silence. */
+  onBlocked: ((message: string) => void) | undefined;
 
   private constructor(private readonly file: string) {
     this.#connection = connect(file);
@@ -73,7 +78,9 @@ export class DatabaseFile {
     // A commit blocks until the disk has it. Many in a row would keep the exchange's replies and the timers waiting.
     await nextTurn();
     this.#hasWritten = true;
-    return this.patiently(() => this.#transact('BEGIN IMMEDIATE', work));
+    const result = await this.patiently(() => this.#transact('BEGIN IMMEDIATE', work));
+    this.#isBlocked = false;
+    return result;
   }
 
   /**
@@ -101,6 +108,10 @@ export class DatabaseFile {
       } catch (error) {
         const mayPass = isDiskFull(error) ? this.#makeRoom(failures) : isBusy(error) && waitedMs < PATIENCE_MS;
         if (!mayPass) throw this.#explained(error);
+      }
+      if (waitedMs >= BLOCKED_MS && !this.#isBlocked) {
+        this.#isBlocked = true;
+        this.onBlocked?.(this.#blockedText());
       }
       const waitMs = Math.min(failures, LONGEST_POLL_MS);
       waitedMs += waitMs;
@@ -130,16 +141,17 @@ export class DatabaseFile {
     }
   }
 
+  #blockedText(): string {
+    return `Another process is stuck in the middle of a write to ${this.file}, so no order or stop can be sent. If it is suspended, resume it. Otherwise stop it.`;
+  }
+
   #explained(cause: unknown): unknown {
     const { file } = this;
     if (isDiskFull(cause)) {
       const message = `The disk that holds ${dirname(file)} is full or failing (${messageOf(cause)}), and Tribunal's reserve is used up. Free some space now: no order can be sent until then.`;
       return new TribunalError(message, { cause });
     }
-    if (isBusy(cause)) {
-      const message = `Another process has been in the middle of a write to ${file} for ${PATIENCE_MS / 1000} s. If it is suspended, resume it. Otherwise stop it.`;
-      return new BusyError(message, { cause });
-    }
+    if (isBusy(cause)) return new BusyError(this.#blockedText(), { cause });
     if (!codeOf(cause).startsWith('SQLITE_')) return cause;
     const remedy = isReadOnly(cause) ? READ_ONLY_REMEDY : `Check the disk, or restore a backup. ${STOPS_HOLD}`;
     return new TribunalError(`${file} cannot be used (${messageOf(cause)}). ${remedy}`, { cause });

@@ -5,6 +5,7 @@ import type { Language } from '../settings/settings.js';
 const ALERTS: Record<AlertCode, [string, string]> = {
   run_failed: ['A run failed', '运行失败'],
   record_failed: ['A record is incomplete', '记录不完整'],
+  folder_locked: ['The data folder is locked', '数据目录被锁定'],
   scoring_failed: ['Earlier calls could not be scored', '历史判断评分失败'],
   missed_window: ['A window was missed', '错过决策窗口'],
   unresolved_order: ['An order is unresolved', '订单状态未明'],

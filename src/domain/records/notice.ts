@@ -8,6 +8,7 @@ export type AlertCode =
   | 'run_failed'
   | 'record_failed'
   | 'scoring_failed'
+  | 'folder_locked'
   | 'missed_window'
   | 'unresolved_order'
   | 'no_stop'
