@@ -29,10 +29,14 @@ export async function download(named: readonly string[], options: DownloadOption
   const origin = originFor(symbols[0] ?? held?.symbol ?? (settings.symbols[0] as string), options, held, settings);
   const fetched = await downloadSymbol(out || join(options.dataDir, 'markets', folderName(origin)), origin, span);
   const { folder, candles, added, fundingRates, first, last, notes } = fetched;
+  const firstOfMany = symbols.length === 0 && !held && settings.symbols.length > 1;
   printResult(options.json, fetched, () =>
     [
       `${folder}: ${candles} candles (${added} new) and ${fundingRates} funding rates, ${first} to ${last}`,
       ...notes,
+      ...(firstOfMany
+        ? [`That is the first of the configured symbols. For a basket, name them all: ${settings.symbols.join(' ')}`]
+        : []),
       ...nextStep([origin.symbol], folder, origin.market, settings),
     ]
       .map(plain)

@@ -51,10 +51,14 @@ export function isUntouched({ side, quantity, others, missingSince }: Position, 
 }
 
 /** How much of the position the venue no longer shows, if `others` of the holding is the user's. */
-export function shortfall(position: Position, holding: Decimal, others: Decimal = '0'): Big {
+function gone(position: Position, holding: Decimal, others: Decimal): Big {
   const ours = heldOf(position, holding).minus(others);
-  if (ours.gte(position.quantity) || ours.gte(sellable(position))) return ZERO;
-  return ours.gt(0) ? dec(position.quantity).minus(ours) : dec(position.quantity);
+  return ours.gte(position.quantity) ? ZERO : least(dec(position.quantity).minus(ours), position.quantity);
+}
+
+/** The same, leaving out what could not be sold anyway, which a venue may round away. */
+function shortfall(position: Position, holding: Decimal): Big {
+  return heldOf(position, holding).gte(sellable(position)) ? ZERO : gone(position, holding, '0');
 }
 
 /** The holding, and the user's fills that led to it. */
@@ -66,6 +70,7 @@ export interface Holding {
 /** Whether the holding is other than the position and what the user was last seen to hold beside it. */
 export function hasChanged(position: Position, holding: Decimal): boolean {
   if (isUntouched(position, holding)) return false;
+  if (position.audit !== 'none' && gone(position, holding, position.others).gt(0)) return true;
   return shortfall(position, holding).gt(0) || !surplus(position, holding).eq(position.others);
 }
 
@@ -120,7 +125,7 @@ function soldByHand(
   dust: Decimal,
   now: number,
 ): Record<'filled' | 'cost' | 'fee', Big> {
-  const missing = shortfall(position, holding, keptByUser(position, newest, dust));
+  const missing = gone(position, holding, keptByUser(position, newest, dust));
   let [filled, cost, fee] = [ZERO, ZERO, ZERO];
   for (const { quantity, price, feeQuote } of newest) {
     const part = least(missing.minus(filled), quantity);
