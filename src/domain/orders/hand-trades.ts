@@ -152,14 +152,12 @@ export function bookHandTrades(account: Account, before: Position, seen: Holding
   const rest = filled.gt(0)
     ? { ...reduced(before, sale, 'by_hand'), handFillsTo: lags ? before.handFillsTo : time }
     : before;
+  // After a closing order of Tribunal's, a balance that lags would look like coins of the user's.
+  const mayGrow = before.audit === 'full' && before.venueIds.length === 0;
   const audited = withPosition(account, {
     ...rest,
     audit: 'none',
-    // After an order of Tribunal's, a balance that lags would look like coins of the user's.
-    others: (before.audit === 'full'
-      ? surplus(rest, seen.amount)
-      : least(surplus(rest, holding), rest.others)
-    ).toFixed(),
+    others: (mayGrow ? surplus(rest, seen.amount) : least(surplus(rest, holding), rest.others)).toFixed(),
     missingSince: shortfall(rest, holding).gt(0) ? (before.missingSince ?? now) : null,
   });
   if (filled.eq(0)) return audited;
