@@ -72,8 +72,8 @@ describe.concurrent.for(VENUE_MARKETS)('$id $market', (options) => {
   });
 
   test('a lagging order is not found, and is not final until its fees are known', async (context) => {
-    const { exchange, venue, send } = await openAccount(context, options);
-    const order = await send('buy', '0.1');
+    const { exchange, venue, send, clock } = await openAccount(context, options);
+    const order = { ...(await send('buy', '0.1')), claimedAt: clock.time };
     venue.book.lag.lookups = options.id === 'bybit' ? 2 : 1;
     context.expect(await exchange.lookup(order)).toBeNull();
     venue.book.lag.fills = 1;
