@@ -147,9 +147,10 @@ it('lets no silent channel hold up another, or a flush', async () => {
   expect(warnings).toContain('Slack still has 2 undelivered after 5 s.');
 });
 
-it('leaves out the kinds that are muted', async () => {
+it('leaves out the kinds that are muted, and the symbols that a window passes over', async () => {
   const { notifier, send } = await setUp(['feishu'], { chat: { mute: ['fill'] } });
   notifier.notify({ kind: 'fill', tca });
+  notifier.notify({ kind: 'verdict', decision: { ...decision, action: { ...decision.action, code: 'max_debates' } } });
   await send('one');
   expect(server.texts()).toEqual(['[Tribunal PAPER] one']);
 });

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { activeChannels, CHANNEL_TITLES } from '../../domain/chat/channels.js';
-import { messageLabel, renderNotice } from '../../domain/chat/render-notice.js';
+import { isMuted, messageLabel, renderNotice } from '../../domain/chat/render-notice.js';
 import { addressed, type KeyedAlert, waitingAlert, waitingText } from '../../domain/chat/waiting-alert.js';
 import { messageOf } from '../../domain/errors.js';
 import type { Settings } from '../../domain/settings/settings.js';
@@ -82,7 +82,7 @@ export function chatNotifier(
       if (notice.kind === 'alert') {
         alerts.add(addressed(waitingAlert(notice, clock.now()), names));
         sendWaiting();
-      } else if (!settings.chat.mute.some((kind) => kind === notice.kind)) {
+      } else if (!isMuted(notice, settings)) {
         const text = renderNotice(notice, settings);
         for (const { channel, outbox } of channels) {
           for (const part of splitMessage(text, messageLabel(settings), channel)) outbox.add(part);

@@ -60,6 +60,12 @@ function renderBody(notice: Notice, settings: Settings, words: Words): string {
   }
 }
 
+/** On a long list most symbols are passed over in every window, and a message for each would bury the debates. */
+export function isMuted(notice: Notice, { chat }: Settings): boolean {
+  if (notice.kind === 'verdict' && notice.decision.action.code === 'max_debates') return true;
+  return chat.mute.some((kind) => kind === notice.kind);
+}
+
 /** Opens every message, so that paper is never taken for live and a bot's keyword filter has a word to match. */
 export function messageLabel({ exchange, language }: Settings): string {
   return `[Tribunal ${wordsIn(language).term(exchange.mode)}]`;
