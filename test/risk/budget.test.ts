@@ -1,11 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { statusText } from '../../src/cli/operate/status-text.js';
 import { parseSettings } from '../../src/config/parse-settings.js';
 import { NEW_ACCOUNT, withSymbolState } from '../../src/domain/account/account.js';
 import { openRiskOf } from '../../src/domain/account/ledger.js';
 import { openPosition as fill } from '../../src/domain/orders/open-position.js';
 import { reviewEntry } from '../../src/domain/orders/review-entry.js';
 import { gateEntry } from '../../src/domain/risk/gates.js';
+import { ACCOUNT, ACCOUNT_KEY } from '../../src/ports/collections.js';
+import { readStatus } from '../../src/steps/trading/status.js';
+import { testContext } from '../support/context.js';
 import { openPosition } from '../support/positions.js';
 
 const FREE = { feeBps: 0, slippageBps: 0 };
@@ -40,6 +44,19 @@ describe('open risk', () => {
   ])('counts %s', (_name, positions, risk) => {
     expect(openRiskOf(holding(...positions), parseSettings({}))).toBeCloseTo(risk, 9);
   });
+});
+
+it('status shows the risk at the stops and the caps', async () => {
+  const context = testContext({ settings: { symbols: coins(3), risk: { maxPositions: 2 } } });
+  await context.store.set(ACCOUNT, ACCOUNT_KEY, holding({ stop: '90' }, { stop: '150' }));
+  const status = await readStatus(context);
+  expect(status).toMatchObject({
+    openRisk: '102.4',
+    maxOpenRiskPct: 3,
+    maxPositions: 2,
+    positions: [{ risk: '102.4' }, { risk: '0' }],
+  });
+  expect(statusText(status, [])).toContain('102.40 at the stops, 1.02% of equity (cap 3%), in 2 of 2 positions');
 });
 
 describe('an entry', () => {
