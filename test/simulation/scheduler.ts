@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 
 const MOST_EVENTS = 1_000_000;
-const NEVER = new Promise(() => {});
+/** A new one each time, or it would keep every dead worker in memory. */
+const never = () => new Promise(() => {});
 
 export class Crash extends Error {}
 
@@ -53,13 +54,13 @@ export class Scheduler {
     worker.dead = true;
     worker.fail(new Crash('the worker crashed'));
     this.#running.delete(worker);
-    return NEVER;
+    return never();
   }
 
   /** Every worker dies at once, but for those that are taken up again afterwards. */
   crashAll() {
     for (const worker of this.#running) if (!worker.resumes || worker === this.worker) this.crash(worker);
-    return NEVER;
+    return never();
   }
 
   /** Runs until nothing is left to happen. */

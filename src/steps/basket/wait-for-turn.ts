@@ -11,7 +11,7 @@ import { readLineUp } from './line-up-window.js';
 
 /** Within the gate's time limit. A run that is later still loses its turn. */
 const MOST_WAIT_MS = 50_000;
-const POLL_MS = 500;
+const POLL_MS = 1000;
 
 /** An entry that waits for a person's approval has had its turn. */
 async function hasHadTurn({ store, settings }: Core, symbol: string, window: number): Promise<boolean> {
@@ -34,13 +34,15 @@ export async function waitForTurn(core: Core, { symbol, trigger }: Opening, acti
   const room = roomFor(action, await readAccount(store), settings);
   const line = room < settings.symbols.length ? await readLineUp(store) : undefined;
   if (!line || trigger.key !== windowKey(symbol, line.window)) return false;
-  let ahead = line.symbols.slice(0, line.symbols.indexOf(symbol)).filter((other) => !line.passedOver.includes(other));
+  const ahead = line.symbols.slice(0, line.symbols.indexOf(symbol)).filter((other) => !line.passedOver.includes(other));
+  const done = await Promise.all(ahead.map((other) => hasHadTurn(core, other, line.window)));
+  const pending = ahead.filter((_, index) => !done[index]);
   const startedAt = clock.now();
-  for (let polls = 0; ahead.length > 0 && Math.abs(clock.now() - startedAt) < MOST_WAIT_MS; polls++) {
-    const done = await Promise.all(ahead.map((other) => hasHadTurn(core, other, line.window)));
-    ahead = ahead.filter((_, index) => !done[index]);
-    if (polls === 0 && ahead.length < room) break;
-    if (ahead.length > 0) await clock.sleep(POLL_MS);
+  // One at a time, so that fifty waiting runs do not each ask after fifty others.
+  for (const other of pending.length < room ? [] : pending.reverse()) {
+    while (Math.abs(clock.now() - startedAt) < MOST_WAIT_MS && !(await hasHadTurn(core, other, line.window))) {
+      await clock.sleep(POLL_MS);
+    }
   }
-  return true;
+  return ahead.length > 0;
 }
