@@ -55,7 +55,7 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
     return [{ state, task }];
   });
   const waits = states.filter(([, { Seconds }]) => Seconds !== undefined);
-  const waitMs = 1000 * Math.max(...waits.map(([, { Seconds = 0 }]) => Seconds));
+  const waitMsBefore = new Map(waits.map(([, { Next, Seconds = 0 }]) => [Next, 1000 * Seconds]));
   const waitTimeOverrides = Object.fromEntries(waits.map(([state]) => [state, 0]));
   // A test holds the definition valid, which spares every command the validator's start-up time.
   const machine = new StateMachine(definition as unknown as StateMachineDefinition, {
@@ -66,7 +66,7 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
     async run(trigger, { execution = context.uniqueId(), signal } = {}) {
       const seen: { id?: string; repeat?: boolean; recorded?: boolean; error?: unknown } = {};
       const handle =
-        (task: Task<Context>): Handler =>
+        (state: string, task: Task<Context>): Handler =>
         async (event) => {
           try {
             signal?.throwIfAborted();
@@ -74,14 +74,16 @@ export function createEngine(context: Context, tasks: Record<string, Task<Contex
             if ('repeat' in flags) Object.assign(seen, { id: flags.id, repeat: flags.repeat });
             if ('status' in flags) seen.recorded = true;
             // Waiting is done on the context's clock and not by the Wait state, so that a replay does not really wait.
-            if (flags.waiting) await context.clock.sleep(waitMs);
+            if (flags.waiting) await context.clock.sleep(waitMsBefore.get(state) ?? 0);
             return flags;
           } catch (error) {
             seen.error = error;
             throw error;
           }
         };
-      const taskResourceLocalHandlers = Object.fromEntries(bound.map(({ state, task }) => [state, handle(task)]));
+      const taskResourceLocalHandlers = Object.fromEntries(
+        bound.map(({ state, task }) => [state, handle(state, task)]),
+      );
       const { result, abort } = machine.run(trigger as Parameters<StateMachine['run']>[0], {
         context: { Execution: { Name: execution } },
         overrides: { taskResourceLocalHandlers, waitTimeOverrides },

@@ -2,6 +2,7 @@ export interface State {
   Type: string;
   Resource?: string;
   Seconds?: number;
+  Next?: string;
   Branches?: Flow[];
   ItemProcessor?: Flow;
 }

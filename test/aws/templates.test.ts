@@ -107,7 +107,7 @@ describe('synthesis', () => {
     const code = (job) => join(full.bundleOf(job), 'dist/lib/handler.mjs');
     const jobs = [...full.functions.keys()].sort();
     expect(jobs.filter((job) => statSync(code(job)).size > 2e6)).toEqual(
-      [...KEY_HOLDERS, 'collect-guests', 'detect-regime'].sort(),
+      [...KEY_HOLDERS, 'collect-guests', 'detect-regime', 'start-window'].sort(),
     );
     expect(jobs.filter((job) => readFileSync(code(job), 'utf8').includes('X-Stainless'))).toEqual([
       'analyse',
@@ -276,8 +276,10 @@ describe('the roles', () => {
       const code = readFileSync(join(plain.bundleOf(job), 'dist/lib/handler.mjs'), 'utf8');
       const named = [...code.matchAll(/\{name:"([a-z-]+)",format:\d/g)].map(([, name]) => name);
       expect(named).toContain('id');
+      // The basket only tells an entry which symbols share the account.
+      const needed = (name) => tableCall(name === 'basket' ? 'GetItem' : 'PutItem', partition(name));
       expect(
-        named.filter((name) => !whoMay(tableCall('PutItem', partition(name))).includes(job)),
+        named.filter((name) => !whoMay(needed(name)).includes(job)),
         job,
       ).toEqual([]);
     }

@@ -139,6 +139,18 @@ describe.concurrent.for(VENUE_MARKETS)('on $id $market', (options) => {
     context.expect(t.stops()).toEqual([]);
   });
 
+  test('a user who replaces the stop again and again is never told that the position is being closed', async (context) => {
+    const t = await liveTrader(context, options);
+    await t.enter();
+    for (const level of [58_500, 58_800, 59_100, 59_400]) {
+      t.venue.byHand.cancelAll();
+      t.venue.byHand.stop(level);
+      await t.reconcile();
+    }
+    context.expect(t.notices.filter(({ message }) => /being closed/.test(message))).toEqual([]);
+    context.expect(t.stops()).toEqual([59_400]);
+  });
+
   test('a looser stop set by hand is replaced, and one that is removed again comes back at its level', async (context) => {
     const t = await liveTrader(context, options);
     await t.enter();

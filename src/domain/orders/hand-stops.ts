@@ -67,7 +67,13 @@ export function adoptStop(before: Account, position: Position, stop: HandStop, n
   const terms = { ...stopTerms(position, level, now), quantity: stop.quantity ?? position.quantity };
   const order = { ...newOrder(stop.clientId, terms, now), handSetId: stop.venueId, state: 'resting' } as const;
   const exit = position.exit?.reason === 'no_stop' ? null : position.exit;
-  const protectedAgain = { ...withStopAt(position, level, now), exit, audit: 'none', stopRetryAt: 0 } as const;
+  const protectedAgain = {
+    ...withStopAt(position, level, now),
+    exit,
+    audit: 'none',
+    failures: 0,
+    stopRetryAt: 0,
+  } as const;
   const account = withPosition(withSymbolState(before, symbol, { order }), protectedAgain);
   const message = [
     `A stop at ${level} was set on ${symbol} by hand.`,

@@ -46,7 +46,12 @@ export function nextMove(account: Account, symbol: string, { market, stopMove }:
     : stop?.stopPrice !== position.stop && isDue(position.stopRetryAt, now)
       ? 'protect'
       : 'rest';
-  if (!stop) return isSpent(position, market) ? 'finish' : position.audit === 'none' ? send : 'audit';
+  if (!stop) {
+    const audited = position.audit === 'none';
+    // What an exit or a stop leaves over needs no second look before it is written down as dust.
+    if (isSpent(position, market) && (audited || position.closed)) return 'finish';
+    return audited ? send : 'audit';
+  }
 
   if (stop.amendment && !exits) return 'follow';
   // The holding can be audited only while no order of Tribunal's might change it.

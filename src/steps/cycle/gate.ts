@@ -5,12 +5,12 @@ import type { Settings } from '../../domain/settings/settings.js';
 import { MINUTE_MS } from '../../domain/time.js';
 import type { Trigger } from '../../domain/triggers/trigger.js';
 import { amongMembers } from '../basket/read-basket.js';
-import { waitForTurn } from '../basket/wait-for-turn.js';
+import { mustWaitForTurn } from '../basket/wait-for-turn.js';
 import type { Core } from '../context.js';
 import { readAccount } from '../trading/account-item.js';
 import { briefingOf } from './hearing.js';
 import { need } from './parts.js';
-import { idEvent, perform, type Step, type Task } from './wrapper.js';
+import { idEvent, loadRun, type Step, savePart, type Task } from './wrapper.js';
 
 function onlyAdvises({ kind, execute }: Trigger, settings: Settings): boolean {
   return settings.exchange.mode === 'live' && kind === 'manual' && !execute;
@@ -47,16 +47,16 @@ export const gateStep: Step<Core, 'plan'> = {
   },
 };
 
-/** What the gate would do now tells whether it has to wait for other symbols, after which it looks again. */
-const gateInTurn: typeof gateStep = {
-  ...gateStep,
-  async run(core, run) {
-    const plan = await gateStep.run(core, run);
-    return (await waitForTurn(core, need(run, 'opening'), plan.action)) ? gateStep.run(core, run) : plan;
-  },
-};
-
+/** The state machine does the waiting, because a function that waited would take a place from the orders. */
 export const gateTask: Task<Core> = async (core, event) => {
-  const plan = await perform(core, idEvent.parse(event).id, gateInTurn);
-  return { order: plan.action.kind !== 'hold', approval: needsApproval(plan, core.settings) };
+  const { id } = idEvent.parse(event);
+  const run = await loadRun(core.store, id, [...gateStep.needs, 'plan']);
+  let { plan } = run;
+  if (!plan) {
+    const proposed = await gateStep.run(core, run);
+    if (await mustWaitForTurn(core, need(run, 'opening'), proposed.action))
+      return { waiting: true, order: false, approval: false };
+    plan = await savePart(core.store, id, 'plan', proposed);
+  }
+  return { waiting: false, order: plan.action.kind !== 'hold', approval: needsApproval(plan, core.settings) };
 };

@@ -34,8 +34,10 @@ async function rejected(
   const { position, symbol, state } = worker;
   const rules = await newRules(worker, rejection, (account) => withoutOrder(account, symbol, true));
   if (position && rules) {
+    // A larger step can turn the whole position into dust, so what is really there is looked at first.
+    const checked: Position = state.replaced ? position : { ...position, audit: 'holding' };
     return worker.commit((account, now) =>
-      withPosition(withoutOrder(account, symbol, overlapped), withRules(position, rules, now)),
+      withPosition(withoutOrder(account, symbol, overlapped), withRules(checked, rules, now)),
     );
   }
   const { exchange, settings } = worker.context;
