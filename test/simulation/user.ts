@@ -3,7 +3,9 @@ import Big from 'big.js';
 /** A level between the stop and the price, or now and then a looser one. */
 function otherLevel({ venue, chaos }, { symbol, stopPrice }) {
   const level = Number(stopPrice) + (venue.prices[symbol] - stopPrice) * chaos.pick([0.3, 0.6, -0.5]);
-  return String(Number(level.toFixed(1)));
+  // Rounded away from the price, since a venue takes no stop that has already been reached.
+  const round = level < venue.prices[symbol] ? Math.floor : Math.ceil;
+  return String(round(10 * level) / 10);
 }
 
 /** The user closes some or all of the position. */

@@ -34,10 +34,10 @@ describe.runIf(realData)('on real BTC candles', () => {
     }
   });
 
-  it('a judge that says BUY at 72 with a target 12% up opens a paper long with a 3% stop', async () => {
+  it('under the table, a BUY at 72 with a target 12% up opens a paper long with a 3% stop', async () => {
     const cwd = scratch();
     const server = await startModelServer({ replies: { judge: { signal: 'BUY', confidence: 72, target: 129_931 } } });
-    writeConfig(cwd, { llm: server.llm });
+    writeConfig(cwd, { llm: server.llm, risk: { profile: 'table' } });
     const args = ['debate', 'BTC/USDT', '--market', `${realData}/btc`, '--at', '2025-07-11T00:00:00Z', '--json'];
     const { action, usage, id } = (await tribunal(args, { cwd })).json();
     await server.close();
