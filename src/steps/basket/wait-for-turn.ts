@@ -44,6 +44,10 @@ export async function mustWaitForTurn(
   const ahead = line.symbols
     .slice(0, line.symbols.indexOf(symbol))
     .filter((other) => (action.kind === 'enter' ? !line.passedOver.includes(other) : mayExit(other)));
-  const done = await Promise.all(ahead.map((other) => hasHadTurn(core, other, line.window)));
-  return done.filter((isDone) => !isDone).length >= Math.max(1, room);
+  // The nearest are the likeliest to be under way, and the count stops as soon as it is enough.
+  let pending = 0;
+  for (const other of ahead.length < room ? [] : ahead.reverse()) {
+    if (!(await hasHadTurn(core, other, line.window)) && ++pending >= room) return true;
+  }
+  return false;
 }
