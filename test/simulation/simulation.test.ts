@@ -10,6 +10,13 @@ test('200 runs with faults show no violation', async () => {
   expect(summary.orders).toBeGreaterThan(1000);
 });
 
+test.for([
+  [38_556, 'a balance that lags hides the dust of an earlier trade'],
+  [42_456, 'a balance that lags leaves dust behind a sale of the whole position'],
+])('seed %d, in which %s, shows no violation', async ([seed]) => {
+  expect((await runCampaign({ seed, runs: 1 })).violations).toBe(0);
+});
+
 test('a seed replays exactly, and another differs', async () => {
   const first = await runCampaign({ seed: 7, runs: 5 });
   expect(await runCampaign({ seed: 7, runs: 5 })).toEqual(first);

@@ -112,10 +112,15 @@ export function afterStopEnded(position: Position, time: number, dust: Decimal):
 }
 
 /** A sale is of the user's own coins first, unless their last order was for just the position's size. */
-function keptByUser(position: Position, newest: OutsideFill[], dust: Decimal): Decimal {
+function soldOfPosition(position: Position, holding: Decimal, newest: OutsideFill[], dust: Decimal): Big {
   const lastOrder = newest.filter(({ venueId }) => venueId === newest[0]?.venueId);
-  const sold = lastOrder.reduce((sum, { quantity }) => sum + Number(quantity), 0);
-  return isAboutAll(position, sold) ? position.others : least(dec(position.others), dust).toFixed();
+  const size = lastOrder.reduce((sum, { quantity }) => sum.plus(quantity), ZERO);
+  if (!isAboutAll(position, size.toNumber()))
+    return gone(position, holding, least(dec(position.others), dust).toFixed());
+  const sold = gone(position, holding, position.others);
+  // Dust gets no second look, so a balance that lags must not leave any behind an order for all of the position.
+  const leavesDust = dec(position.quantity).minus(sold).lt(position.instrument.quantityStep);
+  return leavesDust && size.gte(position.quantity) ? dec(position.quantity) : sold;
 }
 
 function soldByHand(
@@ -125,7 +130,7 @@ function soldByHand(
   dust: Decimal,
   now: number,
 ): Record<'filled' | 'cost' | 'fee', Big> {
-  const missing = gone(position, holding, keptByUser(position, newest, dust));
+  const missing = soldOfPosition(position, holding, newest, dust);
   let [filled, cost, fee] = [ZERO, ZERO, ZERO];
   for (const { quantity, price, feeQuote } of newest) {
     const part = least(missing.minus(filled), quantity);
@@ -154,11 +159,14 @@ export function bookHandTrades(account: Account, before: Position, seen: Holding
     : before;
   // After a closing order of Tribunal's, a balance that lags would look like coins of the user's.
   const mayGrow = before.audit === 'full' && before.venueIds.length === 0;
+  const others = mayGrow ? surplus(rest, seen.amount) : least(surplus(rest, holding), rest.others);
+  // A shortfall that no fill explains may be a balance that lags, and then says nothing of the user's coins either.
+  const unexplained = shortfall(rest, holding).gt(0);
   const audited = withPosition(account, {
     ...rest,
     audit: 'none',
-    others: (mayGrow ? surplus(rest, seen.amount) : least(surplus(rest, holding), rest.others)).toFixed(),
-    missingSince: shortfall(rest, holding).gt(0) ? (before.missingSince ?? now) : null,
+    others: unexplained && filled.eq(0) ? rest.others : others.toFixed(),
+    missingSince: unexplained ? (before.missingSince ?? now) : null,
   });
   if (filled.eq(0)) return audited;
   const priced = newest.length > 0 ? 'the real fills' : 'the last price, since no fill explains it';
